@@ -1,0 +1,151 @@
+package profiles
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"fieldfuse/core/geo"
+	"fieldfuse/core/gp"
+	"fieldfuse/core/partition"
+	"fieldfuse/core/plan"
+)
+
+const (
+	// defaultBeta is large enough that UCB explores: the mean only breaks near-ties.
+	defaultBeta = 1000
+	// idealBeyondM is the size of a station mission past which simulating radios is pointless.
+	idealBeyondM = 20_000
+)
+
+// resolver fills in defaults and checks keys. It keeps the first problem, so that its callers can
+// read on and look once at the end of a stage.
+type resolver struct {
+	file string
+	// scope names the robot or zone that keys belong to.
+	scope   string
+	problem error
+}
+
+func (r *resolver) refuse(key, format string, args ...any) {
+	r.keep(Refuse(r.file, "%s%s %s", r.scope, key, fmt.Sprintf(format, args...)))
+}
+
+func (r *resolver) keep(err error) {
+	if r.problem == nil {
+		r.problem = err
+	}
+}
+
+// check refuses the key if there is an error.
+func (r *resolver) check(key string, err error) {
+	if err != nil {
+		r.refuse(key, "%v", err)
+	}
+}
+
+func (r *resolver) number(key string, given *float64, otherwise float64, allowed Range) float64 {
+	if given == nil {
+		return otherwise
+	}
+	r.check(key, allowed.Check(*given))
+	return *given
+}
+
+// choose matches a word in any letter case. Without one, it takes the first choice.
+func choose[T ~string](r *resolver, key, given string, choices ...T) T {
+	word := T(strings.ToLower(strings.TrimSpace(given)))
+	if slices.Contains(choices, word) {
+		return word
+	}
+	if given != "" {
+		names := make([]string, len(choices))
+		for i, choice := range choices {
+			names[i] = string(choice)
+		}
+		r.refuse(key, "is %q; %s", given, suggest(string(word), names))
+	}
+	return choices[0]
+}
+
+func (r *resolver) label(key, given, otherwise string) string {
+	if !isLabel(given) {
+		r.refuse(key, "is %q; use up to %d characters, and no control characters", given, maxLabel)
+	}
+	return cmp.Or(given, otherwise)
+}
+
+const maxLabel = 80
+
+func isLabel(text string) bool { return Printable(text) == text && len([]rune(text)) <= maxLabel }
+
+// Printable replaces whatever a terminal would obey rather than show.
+func Printable(text string) string {
+	return strings.Map(func(c rune) rune {
+		if unicode.IsGraphic(c) {
+			return c
+		}
+		return '?'
+	}, text)
+}
+
+// point returns a point as it is written.
+func (r *resolver) point(key string, given []float64, degrees bool) geo.Point {
+	if len(given) != 2 {
+		r.refuse(key, "has %d numbers; write a point as [x, y], longitude first", len(given))
+		return geo.Point{}
+	}
+	p := geo.Point{X: given[0], Y: given[1]}
+	r.check(key, checkPoints(degrees, p))
+	return p
+}
+
+func (s *Source) resolve() (*Profile, error) {
+	doc, r := s.document, &resolver{file: s.Name}
+	stem := strings.TrimSuffix(filepath.Base(s.Name), filepath.Ext(s.Name))
+	p := &Profile{
+		Source: s,
+		Name:   r.label("name", doc.Name, Printable(stem)),
+		Field:  Field{Name: r.label("field.name", doc.Field.Name, "value"), Unit: r.label("field.unit", doc.Field.Unit, "")},
+		Plan:   r.plan(doc.Plan),
+		Kernel: choose(r, "model.kernel", doc.Model.Kernel, gp.Kernels...),
+		Safety: Safety{LowBatteryPct: r.number("safety.low_battery_pct", doc.Safety.LowBatteryPct, 20, Range{Max: 90})},
+	}
+	for _, stage := range []func(*Profile, document){r.team, r.area, r.homes, r.simulation} {
+		if stage(p, doc); r.problem != nil {
+			return nil, r.problem
+		}
+	}
+	return p, nil
+}
+
+func (r *resolver) plan(section planSection) Plan {
+	choose(r, "plan.comms", section.Comms, "live")
+	p := Plan{
+		Planner: choose(r, "plan.planner", cmp.Or(section.Planner, "ucb"), plan.Names()...),
+		Weights: partition.PaperWeights,
+	}
+	p.Alpha = r.number("plan.alpha", section.Alpha, 0.75, Range{Max: 1})
+	p.Beta = r.number("plan.beta", section.Beta, defaultBeta, notNegative)
+	for _, setting := range Weights {
+		weight := WeightOf(&p.Weights, setting)
+		*weight = r.number("plan."+string(setting), *section.Weights.settings()[setting], *weight, setting.Range())
+	}
+	return p
+}
+
+func (r *resolver) simulation(p *Profile, doc document) {
+	if p.Field.Truth == nil && slices.ContainsFunc(p.Robots, Robot.Simulated) {
+		r.refuse("field.truth", "is missing, and a simulated robot has nothing to read; name a grid or a table of stations, or give every robot a link")
+	}
+	p.Sim.Ideal = p.Simulated() && len(p.Area.Stations) > 0 && p.Area.Bounds.SizeM() > idealBeyondM
+	if doc.Sim.Ideal != nil {
+		p.Sim.Ideal = *doc.Sim.Ideal
+	}
+	if p.Sim.Ideal && !p.Simulated() {
+		r.refuse("sim.ideal", `needs link = "sim" on every robot; remove it`)
+	}
+}
