@@ -1,0 +1,75 @@
+package sim
+
+import (
+	"math"
+
+	"fieldfuse/core/geo"
+	"fieldfuse/robotlink"
+)
+
+// Ideal is a robot with no radio and no autopilot: each order ends exactly when it should. A clock
+// can jump from one such moment to the next, which suits missions that cross a continent. It
+// implements robotlink.Link.
+type Ideal struct {
+	config Config
+	sensor sensor
+	order  robotlink.Order
+	// from is where the robot was when the order began.
+	from           geo.Point
+	sinceS, untilS float64
+	launchedAt     float64
+	telemetry      robotlink.Telemetry
+}
+
+// NewIdeal returns a robot that stands at its start.
+func NewIdeal(config Config) *Ideal {
+	return &Ideal{
+		config: config, sensor: newSensor(config), untilS: math.Inf(1), launchedAt: math.Inf(1),
+		telemetry: robotlink.Telemetry{Fixed: true, At: config.Start},
+	}
+}
+
+// DueS returns when the present order will end, or +Inf if there is none.
+func (r *Ideal) DueS() float64 { return r.untilS }
+
+// Send implements robotlink.Link.
+func (r *Ideal) Send(nowS float64, order robotlink.Order) {
+	r.order, r.from, r.sinceS, r.untilS = order, r.telemetry.At, nowS, nowS
+	switch order.Action {
+	case robotlink.Launch:
+		r.launchedAt = min(r.launchedAt, nowS)
+		r.untilS += robotlink.ClimbS(r.config.AltitudeM)
+	case robotlink.GoTo:
+		r.untilS += r.config.Frame.TravelM(r.from, order.To) / r.config.SpeedMps
+	case robotlink.Measure:
+		r.untilS += r.config.DwellS
+	case robotlink.Park:
+		r.untilS += robotlink.DescentS(r.config.AltitudeM)
+	case robotlink.Hold:
+	}
+}
+
+// Poll implements robotlink.Link.
+func (r *Ideal) Poll(nowS float64) robotlink.Telemetry {
+	t := &r.telemetry
+	t.Readings = nil
+	t.MeterWh = r.config.UsedWh + r.config.PowerW*max(nowS-r.launchedAt, 0)/3600
+	t.BatteryPct = r.config.batteryPct(t.MeterWh)
+	if r.order.Action == robotlink.GoTo {
+		t.At = r.config.Frame.Advance(r.from, r.order.To, (nowS-r.sinceS)*r.config.SpeedMps)
+	}
+	if nowS < r.untilS {
+		return *t
+	}
+	if r.order.Action == robotlink.GoTo {
+		t.At = r.order.To
+	} else if r.order.Action == robotlink.Measure {
+		reading := robotlink.Reading{At: t.At, Value: r.sensor.read(t.At)}
+		if math.IsNaN(reading.Value) {
+			reading.Value, reading.Rejected = 0, "not a number"
+		}
+		t.Readings = []robotlink.Reading{reading}
+	}
+	t.Outcome, r.order, r.untilS = robotlink.Outcome{OrderID: r.order.ID}, robotlink.Order{}, math.Inf(1)
+	return *t
+}
