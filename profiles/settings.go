@@ -63,6 +63,11 @@ func (a Amounts) Plus(b Amounts) Amounts {
 	return Amounts{a.S + b.S, a.M + b.M, a.Samples + b.Samples, a.Wh + b.Wh}
 }
 
+// Minus subtracts each resource.
+func (a Amounts) Minus(b Amounts) Amounts {
+	return Amounts{a.S - b.S, a.M - b.M, a.Samples - b.Samples, a.Wh - b.Wh}
+}
+
 // Exceeds returns the first budget in which a is over the limit.
 func (a Amounts) Exceeds(limit Amounts) (budget Setting, exceeded bool) {
 	for _, budget := range Budgets {
@@ -71,6 +76,16 @@ func (a Amounts) Exceeds(limit Amounts) (budget Setting, exceeded bool) {
 		}
 	}
 	return "", false
+}
+
+// Tightest returns the budget of which a is the greatest share.
+func (a Amounts) Tightest(limits Amounts) (budget Setting, share float64) {
+	for _, candidate := range Budgets {
+		if limit := *limits.Of(candidate); limit > 0 && *a.Of(candidate)/limit >= share {
+			budget, share = candidate, *a.Of(candidate)/limit
+		}
+	}
+	return budget, share
 }
 
 // Of returns where the robot keeps one of Budgets or Primitives, or nil for any other setting.

@@ -117,9 +117,9 @@ func (r *Router) Place(p Point) (Place, bool) {
 
 // Trip is the size of a route.
 type Trip struct {
-	LengthM float64
+	LengthM float64 `json:"length_m"`
 	// Legs counts the straight stretches; a robot loses a little time at the end of each.
-	Legs int
+	Legs int `json:"legs"`
 }
 
 // Plus returns the two trips, one after the other.

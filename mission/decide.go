@@ -1,0 +1,205 @@
+package mission
+
+import (
+	"fmt"
+	"slices"
+
+	"fieldfuse/core/geo"
+	"fieldfuse/mission/model"
+	"fieldfuse/robotlink"
+)
+
+// Event is one moment of a mission.
+type Event struct {
+	// TS is seconds since the start, and 0 before it.
+	TS float64
+	// Telemetry holds each robot's.
+	Telemetry []robotlink.Telemetry
+	// Input is what else has happened, or nil.
+	Input Input
+}
+
+// Input is an Instruction, Proposals, Fitted, Fused, Failed or a Note.
+type Input interface{ decide(d *decider) error }
+
+// Proposals is a planner's answer. It may be stale, so each is checked afresh.
+type Proposals []Proposal
+
+// Proposal offers a robot its next goal.
+type Proposal struct {
+	Robot int
+	// Goal is nil if the planner has nothing for the robot.
+	Goal   *geo.Point
+	Reason string
+}
+
+// Fitted brings new hyperparameters.
+type Fitted model.Fit
+
+// Fused brings a fusion.
+type Fused model.Fusion
+
+// Work names a slow job that runs beside the engine.
+type Work string
+
+// The slow jobs.
+const (
+	Fitting  Work = "fitting"
+	Planning Work = "planning"
+	Fusing   Work = "fusing"
+)
+
+// Failed says that a slow job went wrong.
+type Failed struct {
+	Work    Work
+	Problem string
+}
+
+// Decide returns the records that follow from an event, and changes nothing. The caller applies
+// them and sends the robot orders among them. The error is why an operator's instruction was
+// refused; the records hold even then.
+func Decide(s *State, event Event) ([]Record, error) {
+	d := &decider{Books: s.Books, state: s, event: event, samples: len(s.Samples)}
+	d.Robots = slices.Clone(s.Robots)
+	d.forEachOut(d.observe)
+	var refusal error
+	if event.Input != nil {
+		refusal = event.Input.decide(d)
+	}
+	d.forEachOut(d.steer)
+	if d.Phase == Running && d.AllParked() && (d.samples == 0 || d.fusedAll || s.Fused() && d.samples == len(s.Samples)) {
+		d.end()
+	}
+	return d.records, refusal
+}
+
+// decider works on its own copy of the books, so that each decision sees those before it.
+type decider struct {
+	Books
+	state   *State
+	event   Event
+	records []Record
+	// samples counts this event's too.
+	samples int
+	// fusedAll is true if this event brought the last word on every sample.
+	fusedAll bool
+}
+
+const noRobot = -1
+
+func (d *decider) forEachOut(do func(robot int)) {
+	for robot := range d.Robots {
+		if d.Phase == Running && d.Robots[robot].Parked == nil {
+			do(robot)
+		}
+	}
+}
+
+// emit records a fact. A fact about a robot comes after its position, so that the track holds
+// every corner and each decision can be checked against where it was made.
+func (d *decider) emit(robot int, record Record) {
+	if robot != noRobot {
+		if record.Position == nil && d.Phase == Running {
+			d.recordPosition(robot)
+		}
+		record.Robot = d.Robots[robot].Name
+	}
+	record.N, record.TS = d.N+1, d.event.TS
+	d.apply(record, robot)
+	d.records = append(d.records, record)
+}
+
+func (d *decider) warn(robot int, format string, args ...any) {
+	d.emit(robot, Record{Note: &Note{Warning, fmt.Sprintf(format, args...)}})
+}
+
+func (d *decider) end() {
+	phase := Finished
+	if slices.ContainsFunc(d.Robots, func(r Robot) bool { return r.Parked == nil || r.Parked.Away }) {
+		phase = Interrupted
+	}
+	d.emit(noRobot, Record{End: &End{phase}})
+}
+
+func (f Fitted) decide(d *decider) error {
+	d.emit(noRobot, Record{Fit: new(model.Fit(f))})
+	return nil
+}
+
+func (f Fused) decide(d *decider) error {
+	d.emit(noRobot, Record{Fusion: new(model.Fusion(f))})
+	d.fusedAll = f.Samples == d.samples
+	return nil
+}
+
+func (n Note) decide(d *decider) error {
+	d.emit(noRobot, Record{Note: &n})
+	return nil
+}
+
+func (f Failed) decide(d *decider) error {
+	d.warn(noRobot, "%s failed, so the last good map and plan stand: %s", f.Work, f.Problem)
+	d.fusedAll = f.Work == Fusing
+	d.forEachOut(func(robot int) {
+		if f.Work == Planning && d.Robots[robot].Waiting() {
+			d.emit(robot, Record{Dropped: &Dropped{Reason: "the planner failed"}})
+		}
+	})
+	return nil
+}
+
+func (p Proposals) decide(d *decider) error {
+	for _, proposal := range p {
+		switch {
+		case d.Phase != Running || !d.Robots[proposal.Robot].Waiting():
+		case proposal.Goal == nil:
+			d.turnHome(proposal.Robot, Spent, proposal.Reason)
+		default:
+			d.consider(proposal.Robot, *proposal.Goal, proposal.Reason)
+		}
+	}
+	return nil
+}
+
+// consider accepts a goal only if the robot can sample there and still get home by a legal route.
+func (d *decider) consider(robot int, goal geo.Point, reason string) {
+	route, back, ok := d.routeTo(robot, goal)
+	if !ok {
+		d.emit(robot, Record{Dropped: &Dropped{"no legal route leads there and back", &goal}})
+		return
+	}
+	now := d.now(robot)
+	if budget, refused := d.tariff(robot, now.Used).Refuses(d.Profile.Frame.TripAlong(now.At, route), back); refused {
+		d.emit(robot, Record{Dropped: &Dropped{Reason: fmt.Sprintf("%s does not allow it", budget)}})
+		return
+	}
+	d.emit(robot, Record{Goal: &Goal{goal, reason, back}})
+	d.emit(robot, Record{Route: &Route{route}})
+}
+
+func (d *decider) routeTo(robot int, goal geo.Point) (route []geo.Point, back geo.Trip, ok bool) {
+	base, err := d.Base(robot)
+	if err != nil {
+		return nil, back, false
+	}
+	place, isClear := base.Place(goal)
+	routes, canLeave := base.RoutesFrom(d.now(robot).At)
+	if !isClear || !canLeave {
+		return nil, back, false
+	}
+	route, canGo := routes.Route(place)
+	back, canReturn := base.TripHome(place)
+	return route, back, canGo && canReturn
+}
+
+func (d *decider) routeHome(robot int) ([]geo.Point, bool) {
+	base, err := d.Base(robot)
+	if err != nil {
+		return nil, false
+	}
+	return base.RouteHome(d.now(robot).At)
+}
+
+func (d *decider) turnHome(robot int, cause Cause, reason string) {
+	d.emit(robot, Record{TurnHome: &TurnHome{cause, reason}})
+}

@@ -1,0 +1,94 @@
+// Package export writes a mission's results. Every file is written whole or not at all.
+package export
+
+import (
+	"bufio"
+	"errors"
+	"path/filepath"
+	"strconv"
+
+	"fieldfuse/core/fusion"
+	"fieldfuse/mission"
+	"fieldfuse/mission/model"
+	"fieldfuse/profiles"
+)
+
+// Mission writes the samples, tracks, maps and summary of a mission into a folder. The truth, if
+// there is one, scores the maps. A mission that was cut off before its fusion is fused first.
+func Mission(folder string, s *mission.State, truth *profiles.Truth) (Summary, error) {
+	// These come first, so that nothing that goes wrong with the maps can cost a sample.
+	err := errors.Join(writeSamples(filepath.Join(folder, "samples.csv"), s), writeTracks(filepath.Join(folder, "tracks.csv"), s))
+	fused := fusionOf(s)
+	summary := summarise(s, fused)
+	if len(s.Samples) > 0 {
+		team := model.NewTeam(s.Data(), fused.Fit)
+		err = errors.Join(err, Maps(team, s.Profile.Frame, s.Profile.MapPoints(), sheets(folder, s, fused.Recommended)))
+		if truth != nil {
+			summary.TruthRMSE = model.NewScorer(s.Profile, truth, model.FullScorePoints).RMSE(team, fusion.Methods...)
+		}
+	}
+	return summary, errors.Join(err, writeFile(filepath.Join(folder, "summary.json"), func(w *bufio.Writer) { _ = WriteJSON(w, summary) }))
+}
+
+func fusionOf(s *mission.State) model.Fusion {
+	if s.Fused() {
+		return *s.Fusion
+	}
+	if len(s.Samples) > 0 {
+		if fused, err := s.Data().Fuse(); err == nil {
+			return fused
+		}
+	}
+	return model.Fusion{Fit: s.Fit(), Verdict: fusion.Verdict{Recommended: fusion.Pooled}}
+}
+
+func sheets(folder string, s *mission.State, recommended fusion.Method) []Sheet {
+	var sheets []Sheet
+	for _, method := range fusion.Methods {
+		sheet := Sheet{Paths: []string{filepath.Join(folder, "maps", string(method)+".csv")}, Map: ByMethod(method)}
+		if method == recommended {
+			sheet.Paths = append(sheet.Paths, filepath.Join(folder, "map.csv"))
+		}
+		sheets = append(sheets, sheet)
+	}
+	for robot := range s.Robots {
+		if r := &s.Robots[robot]; r.Used.Samples > 0 {
+			sheets = append(sheets, Sheet{
+				Paths: []string{filepath.Join(folder, "maps", "robot-"+r.Name+".csv")},
+				Map: func(atlas *model.Atlas) fusion.Map {
+					own, _ := atlas.Own(robot)
+					return own
+				},
+			})
+		}
+	}
+	return sheets
+}
+
+// appendFix appends the columns that samples and tracks share.
+func appendFix(row []byte, s *mission.State, robot int, fix mission.Fix) []byte {
+	row = append(appendRounded(row, fix.TS, 1e3), ',')
+	row = append(append(row, textCell(s.Robots[robot].Name)...), ',')
+	return appendPosition(row, s.Profile.Frame, fix.At)
+}
+
+func writeSamples(path string, s *mission.State) error {
+	return writeFile(path, func(w *bufio.Writer) {
+		_, _ = w.WriteString("t_s,robot," + positionHeader(s.Profile.Frame) + ",value\n")
+		for _, sample := range s.Samples {
+			row := appendFix(w.AvailableBuffer(), s, sample.Robot, mission.Fix{TS: sample.TS, At: sample.At})
+			_, _ = w.Write(append(strconv.AppendFloat(append(row, ','), sample.Value, 'g', -1, 64), '\n'))
+		}
+	})
+}
+
+func writeTracks(path string, s *mission.State) error {
+	return writeFile(path, func(w *bufio.Writer) {
+		_, _ = w.WriteString("t_s,robot," + positionHeader(s.Profile.Frame) + "\n")
+		for robot, track := range s.Tracks {
+			for _, fix := range track {
+				_, _ = w.Write(append(appendFix(w.AvailableBuffer(), s, robot, fix), '\n'))
+			}
+		}
+	})
+}

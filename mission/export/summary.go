@@ -1,0 +1,87 @@
+package export
+
+import (
+	"encoding/json"
+	"io"
+
+	"fieldfuse/core/fusion"
+	"fieldfuse/core/gp"
+	"fieldfuse/mission"
+	"fieldfuse/mission/model"
+)
+
+// Summary is summary.json. It holds nothing but what the journal does, so a replay gives the same.
+type Summary struct {
+	Name      string        `json:"name"`
+	State     mission.Phase `json:"state"`
+	Seed      uint64        `json:"seed"`
+	Planner   string        `json:"planner"`
+	Field     string        `json:"field"`
+	Unit      string        `json:"unit"`
+	DurationS float64       `json:"duration_s"`
+	Samples   int           `json:"samples"`
+	// Method is the recommended one, whose map is map.csv.
+	Method fusion.Method  `json:"method"`
+	Scores []fusion.Score `json:"scores"`
+	// TruthRMSE is each method's error against the simulated truth.
+	TruthRMSE map[fusion.Method]float64 `json:"truth_rmse,omitempty"`
+	Robots    []RobotSummary            `json:"robots"`
+}
+
+// Expert is a robot's part in a fusion.
+type Expert struct {
+	Name    string `json:"name"`
+	Samples int    `json:"samples"`
+	// LengthscaleM is east, then north.
+	LengthscaleM [2]float64 `json:"lengthscale_m"`
+	SignalSD     float64    `json:"signal_sd"`
+	NoiseSD      float64    `json:"noise_sd"`
+}
+
+// ExpertOf describes a robot's process.
+func ExpertOf(name string, samples int, hyper gp.Hyper) Expert {
+	return Expert{name, samples, [2]float64{hyper.LengthM.X, hyper.LengthM.Y}, hyper.SignalSD, hyper.NoiseSD}
+}
+
+// RobotSummary is a robot's part in a mission.
+type RobotSummary struct {
+	Expert
+	Rejected int     `json:"rejected"`
+	UsedS    float64 `json:"used_s"`
+	UsedM    float64 `json:"used_m"`
+	UsedWh   float64 `json:"used_wh"`
+	Home     bool    `json:"home"`
+	// Cause and Reason say why it turned home.
+	Cause  mission.Cause `json:"cause,omitempty"`
+	Reason string        `json:"reason,omitempty"`
+}
+
+func summarise(s *mission.State, fused model.Fusion) Summary {
+	summary := Summary{
+		Name: s.Profile.Name, State: s.Phase, Seed: s.Seed, Planner: s.Profile.Plan.Planner,
+		Field: s.Profile.Field.Name, Unit: s.Profile.Field.Unit, DurationS: s.TS, Samples: len(s.Samples),
+		Method: fused.Recommended, Scores: append([]fusion.Score{}, fused.Scores...),
+	}
+	if !s.Phase.Over() {
+		summary.State = mission.Interrupted
+	}
+	for i := range s.Robots {
+		r := &s.Robots[i]
+		robot := RobotSummary{
+			Expert: ExpertOf(r.Name, int(r.Used.Samples), fused.Experts[i]), Rejected: r.Rejected,
+			UsedS: r.Used.S, UsedM: r.Used.M, UsedWh: r.Used.Wh, Home: r.Parked != nil && !r.Parked.Away,
+		}
+		if r.Homing != nil {
+			robot.Cause, robot.Reason = r.Homing.Cause, r.Homing.Reason
+		}
+		summary.Robots = append(summary.Robots, robot)
+	}
+	return summary
+}
+
+// WriteJSON writes a summary as people and programs can both read it.
+func WriteJSON(w io.Writer, summary any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(summary)
+}

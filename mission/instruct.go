@@ -1,0 +1,223 @@
+package mission
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"fieldfuse/core/geo"
+	"fieldfuse/profiles"
+	"fieldfuse/robotlink"
+)
+
+// Instruction is a command from the operator, and whom it is for.
+type Instruction struct {
+	// Robot is empty for every robot, or for the mission as a whole.
+	Robot string
+	Command
+}
+
+// ErrNotReady is why a start is refused while a robot has yet to pass its checks.
+var ErrNotReady = errors.New("is not ready")
+
+func (in Instruction) decide(d *decider) error {
+	robot := d.Find(in.Robot)
+	switch {
+	case robot < 0 && in.Robot != "":
+		return fmt.Errorf("the team has no robot %q", in.Robot)
+	case d.Phase.Over():
+		return errors.New("the mission is over")
+	case in.Verb == Set:
+		return d.set(robot, in.Command)
+	case in.Verb == Start:
+		return d.start()
+	case d.Phase == Setup:
+		return errors.New("the mission has not started")
+	case in.Verb == Fuse && d.samples == 0:
+		return errors.New("there are no samples to fuse yet")
+	case in.Verb == Fuse:
+		d.emit(noRobot, Record{Command: &in.Command})
+		return nil
+	case in.Verb == Abandon:
+		d.abandon()
+		return nil
+	case robot != noRobot:
+		return d.instruct(robot, in.Verb)
+	}
+	return d.instructAll(in.Verb)
+}
+
+func (d *decider) start() error {
+	if d.Phase != Setup {
+		return errors.New("the mission has already started")
+	}
+	homes := make([]geo.Point, len(d.Robots))
+	for robot := range d.Robots {
+		r, telemetry := &d.Robots[robot], d.event.Telemetry[robot]
+		if telemetry.NotReady != "" {
+			return fmt.Errorf("robot %q %w: %s", r.Name, ErrNotReady, telemetry.NotReady)
+		}
+		if homes[robot] = r.Home; r.Simulated() {
+			continue
+		}
+		if _, err := d.Profile.Ground.Base(r.Kind, telemetry.At); err != nil {
+			return fmt.Errorf("robot %q %w", r.Name, err)
+		}
+		if r.HomeAtLaunch {
+			homes[robot] = telemetry.At
+		}
+	}
+	if err := d.checkSomeoneCanLeave(); err != nil {
+		return err
+	}
+	for robot, home := range homes {
+		if home != d.Robots[robot].Home {
+			d.emit(robot, Record{Home: &home})
+		}
+	}
+	d.emit(noRobot, Record{Command: &Command{Verb: Start}})
+	d.forEachOut(d.recordPosition)
+	return nil
+}
+
+// checkSomeoneCanLeave prices a sample on each robot's doorstep.
+func (d *decider) checkSomeoneCanLeave() error {
+	var budget profiles.Setting
+	for robot := range d.Robots {
+		var refused bool
+		if budget, refused = d.Tariff(robot).Refuses(geo.Trip{Legs: 1}, geo.Trip{Legs: 1}); !refused {
+			return nil
+		}
+	}
+	return fmt.Errorf("no robot can leave home: %s of robot %q is too small for one sample and the way back, with its reserve; raise it",
+		budget, d.Robots[len(d.Robots)-1].Name)
+}
+
+func (d *decider) abandon() {
+	d.emit(noRobot, Record{Command: &Command{Verb: Abandon}})
+	d.forEachOut(func(robot int) {
+		if r := &d.Robots[robot]; r.Launched() && r.Pilot == "" && !r.Doing(robotlink.Park) {
+			d.order(robot, robotlink.Hold, geo.Point{})
+		}
+		d.emit(robot, Record{Parked: &Parked{Away: !d.atHome(robot), Reason: "abandoned"}})
+	})
+}
+
+// instructAll succeeds if any robot obeys.
+func (d *decider) instructAll(verb Verb) error {
+	// To the whole team, resume lifts holds if there are any, and never takes a robot from a pilot.
+	anyHeld := slices.ContainsFunc(d.Robots, func(r Robot) bool { return r.Held })
+	before := d.N
+	refusal := fmt.Errorf("no robot is left to %s", verb)
+	d.forEachOut(func(robot int) {
+		if r := &d.Robots[robot]; verb != Resume || r.Pilot == "" && r.Held == anyHeld {
+			if err := d.instruct(robot, verb); err != nil {
+				refusal = err
+			}
+		}
+	})
+	if d.N > before {
+		return nil
+	}
+	return refusal
+}
+
+func (d *decider) instruct(robot int, verb Verb) error {
+	r := &d.Robots[robot]
+	recalled := r.Homing != nil && r.Homing.Cause == Recalled
+	switch {
+	case r.Parked != nil || r.Doing(robotlink.Park):
+		return fmt.Errorf("%s has finished", r.Name)
+	case verb == Recall:
+		return d.recall(robot)
+	case verb == Hold:
+		return d.hold(robot)
+	case verb != Resume:
+		return fmt.Errorf("%q is not an order", verb)
+	case !r.Held && r.Pilot == "" && !recalled:
+		return fmt.Errorf("%s is neither held nor recalled", r.Name)
+	}
+	d.emit(robot, Record{Command: &Command{Verb: Resume}})
+	return nil
+}
+
+func (d *decider) recall(robot int) error {
+	switch r := &d.Robots[robot]; {
+	case r.Homing == nil:
+		d.turnHome(robot, Recalled, "recalled by the operator")
+	case r.Held:
+		d.turnHome(robot, r.Homing.Cause, "recalled by the operator")
+	default:
+		return fmt.Errorf("%s is already on its way home", r.Name)
+	}
+	return nil
+}
+
+// hold also stops a robot that is on its way home, for as long as it can afford to wait.
+func (d *decider) hold(robot int) error {
+	r := &d.Robots[robot]
+	switch _, reason, must := d.mustTurnHome(robot); {
+	case r.Pilot != "":
+		return fmt.Errorf("a pilot has command of %s", r.Name)
+	case r.Held:
+		return fmt.Errorf("%s is already held", r.Name)
+	case must && r.Homing != nil:
+		return fmt.Errorf("%s must go on home: %s", r.Name, reason)
+	}
+	d.emit(robot, Record{Command: &Command{Verb: Hold}})
+	return nil
+}
+
+func (d *decider) set(robot int, command Command) error {
+	setting := command.Setting
+	isBudget, isWeight := slices.Contains(profiles.Budgets, setting), slices.Contains(profiles.Weights, setting)
+	switch {
+	case isWeight:
+		robot = noRobot
+	case !isBudget && !slices.Contains(profiles.Primitives, setting):
+		return fmt.Errorf("%q cannot be changed here", setting)
+	case robot == noRobot:
+		return fmt.Errorf("%s belongs to a robot; name one", setting)
+	}
+	if err := setting.Range().Check(command.Value); err != nil && (!isBudget || command.Value != 0) {
+		return fmt.Errorf("%s %w", setting, err)
+	}
+	if isBudget {
+		return d.setBudget(robot, command)
+	}
+	d.emit(robot, Record{Command: &command})
+	return nil
+}
+
+// setBudget refuses a budget that the robot could no longer keep.
+func (d *decider) setBudget(robot int, command Command) error {
+	r := &d.Robots[robot]
+	if r.Parked != nil || r.Doing(robotlink.Park) {
+		return fmt.Errorf("%s has finished", r.Name)
+	}
+	limit := r.Budget.Of(command.Setting)
+	old := *limit
+	*limit = command.Value
+	hasNone, tariff := r.Budget == profiles.Amounts{}, d.tariff(robot, d.now(robot).Used)
+	*limit = old
+	raised := old > 0 && (command.Value > old || command.Value == 0)
+
+	if hasNone {
+		return fmt.Errorf("%s needs at least one budget", r.Name)
+	}
+	if r.Launched() && !raised {
+		shortfall := d.costOfGoingHome(robot, tariff).Minus(tariff.left)
+		if short := *shortfall.Of(command.Setting); short > 0 {
+			if command.Setting != profiles.BudgetSamples {
+				short /= 0.99 * (1 - r.ReservePct/100)
+			}
+			return fmt.Errorf("%s needs %s of at least %.0f to get home; recall it instead", r.Name, command.Setting, math.Ceil(command.Value+short))
+		}
+	}
+	d.emit(robot, Record{Command: &command})
+	if raised && r.Homing != nil && r.Homing.Cause == Spent && !r.Held && r.Pilot == "" {
+		d.emit(robot, Record{Command: &Command{Verb: Resume}})
+	}
+	return nil
+}

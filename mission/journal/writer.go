@@ -1,0 +1,184 @@
+package journal
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"fieldfuse/mission"
+	"fieldfuse/profiles"
+	"fieldfuse/robotlink/mavlink"
+)
+
+const (
+	flushEvery = 200 * time.Millisecond
+	// flushBytes of telemetry are written without waiting, so that a fast simulation stays small.
+	flushBytes = 256 << 10
+)
+
+// Writer writes a mission's journal and telemetry logs on a goroutine of its own, so that no
+// caller ever waits for the disk.
+type Writer struct {
+	// durable makes each write of the journal reach the disk itself.
+	durable      bool
+	wake, stored chan struct{}
+	closing      chan struct{}
+	closed       sync.WaitGroup
+
+	mutex sync.Mutex
+	// spools holds the journal, then each robot's telemetry log if it has one.
+	spools    []*spool
+	encoder   *json.Encoder
+	appendedN int
+	storedN   int
+	fault     error
+}
+
+// spool is a file and what is waiting to go into it.
+type spool struct {
+	file    *os.File
+	pending bytes.Buffer
+	// unwritten belongs to the writing goroutine. It keeps what a full disk refused.
+	unwritten bytes.Buffer
+}
+
+// CheckFree refuses a folder that holds a mission.
+func CheckFree(folder string) error {
+	if Holds(folder) {
+		return profiles.Refuse(folder, "already holds a mission, which is never overwritten; choose another folder with --out")
+	}
+	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
+		return profiles.Refuse(folder, "is a file; name a folder with --out")
+	}
+	return nil
+}
+
+// Create starts a mission in a folder. It never replaces one.
+func Create(folder string, header Header) (*Writer, error) {
+	if err := os.MkdirAll(folder, 0o755); err != nil {
+		return nil, err
+	}
+	file, err := os.OpenFile(filepath.Join(folder, FileName), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if errors.Is(err, fs.ErrExist) {
+		return nil, CheckFree(folder)
+	} else if err != nil {
+		return nil, err
+	}
+	w := &Writer{
+		durable: !header.Profile.Simulated(), spools: []*spool{{file: file}},
+		wake: make(chan struct{}, 1), stored: make(chan struct{}, 1), closing: make(chan struct{}),
+	}
+	w.encoder = json.NewEncoder(&w.spools[0].pending)
+	err = w.encoder.Encode(header)
+	for _, robot := range header.Profile.Robots {
+		if err == nil && !header.Profile.Sim.Ideal {
+			if file, err = os.Create(filepath.Join(folder, robot.Name+".tlog")); err == nil {
+				w.spools = append(w.spools, &spool{file: file})
+			}
+		}
+	}
+	w.closed.Go(w.run)
+	if err != nil {
+		return nil, errors.Join(err, w.Close())
+	}
+	return w, nil
+}
+
+// Append queues records. Samples and orders are written at once, the rest within a moment.
+func (w *Writer) Append(records []mission.Record) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	for i := range records {
+		if err := w.encoder.Encode(&records[i]); err != nil {
+			w.fault = err
+		}
+		if w.appendedN = records[i].N; records[i].Order != nil || records[i].Sample != nil {
+			signal(w.wake)
+		}
+	}
+}
+
+// AppendFrame queues a MAVLink frame for a robot's telemetry log.
+func (w *Writer) AppendFrame(robot int, at time.Time, frame []byte) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	pending := &w.spools[1+robot].pending
+	pending.Write(mavlink.AppendTlog(pending.AvailableBuffer(), at, frame))
+	if pending.Len() > flushBytes {
+		signal(w.wake)
+	}
+}
+
+// Progress returns the number of the last record that the disk has been offered, and what is
+// wrong with it, if anything. A failing disk does not hold the number back: robots must still get
+// their orders.
+func (w *Writer) Progress() (storedN int, fault error) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	return w.storedN, w.fault
+}
+
+// Progressed signals after each write.
+func (w *Writer) Progressed() <-chan struct{} { return w.stored }
+
+// Close writes what is left.
+func (w *Writer) Close() error {
+	close(w.closing)
+	w.closed.Wait()
+	err := w.fault
+	for _, s := range w.spools {
+		err = errors.Join(err, s.file.Sync(), s.file.Close())
+	}
+	return err
+}
+
+func signal(channel chan struct{}) {
+	select {
+	case channel <- struct{}{}:
+	default:
+	}
+}
+
+func (w *Writer) run() {
+	ticker := time.NewTicker(flushEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-w.closing:
+			w.flush()
+			return
+		case <-w.wake:
+		case <-ticker.C:
+		}
+		w.flush()
+	}
+}
+
+func (w *Writer) flush() {
+	w.mutex.Lock()
+	upToN := w.appendedN
+	for _, s := range w.spools {
+		_, _ = s.pending.WriteTo(&s.unwritten)
+	}
+	w.mutex.Unlock()
+
+	var fault error
+	for i, s := range w.spools {
+		written, err := s.unwritten.WriteTo(s.file)
+		if i == 0 && written > 0 && err == nil && w.durable {
+			err = s.file.Sync()
+		}
+		if fault == nil {
+			fault = err
+		}
+	}
+	w.mutex.Lock()
+	w.storedN, w.fault = upToN, fault
+	w.mutex.Unlock()
+	signal(w.stored)
+}

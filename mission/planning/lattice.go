@@ -1,0 +1,137 @@
+package planning
+
+import (
+	"math"
+
+	"fieldfuse/core/geo"
+	"fieldfuse/core/parallel"
+	"fieldfuse/mission"
+	"fieldfuse/profiles"
+)
+
+// Planning costs the same however fine the map is.
+const (
+	latticeSites = 1000
+	maxStations  = 2500
+)
+
+// lattice holds the candidate sites and remembers the routes to them.
+type lattice struct {
+	ground *profiles.Ground
+	// within is the part of the area that the lattice was made for.
+	within     geo.Bounds
+	sites      []geo.Point
+	neighbours *geo.Neighbours
+	// places holds, by router, each site prepared for routing, or nil where it is not clear.
+	places map[*geo.Router][]*geo.Place
+	// backs holds the trips home from each site, by base.
+	backs map[*geo.Base][]geo.Trip
+	// outs holds the trips from where each robot last was.
+	outs map[int]tripsFrom
+}
+
+type tripsFrom struct {
+	base  *geo.Base
+	start geo.Point
+	trips []geo.Trip
+}
+
+var noTrip = geo.Trip{LengthM: math.Inf(1)}
+
+// inReach returns the part of the area that the team's budgets could take it to, so that robots
+// of short range in a large area still have fine choices.
+func inReach(s *mission.State) geo.Bounds {
+	reach := geo.BoundsOf()
+	for i := range s.Robots {
+		r := &s.Robots[i]
+		around := geo.BoundsOf(r.Home).Pad(r.LifeS() * r.SpeedMps / 2)
+		reach = reach.Extend(around.Min, around.Max)
+	}
+	if reach = reach.Overlap(s.Profile.Area.Bounds); len(s.Profile.Area.Stations) > 0 || !(min(reach.Span().X, reach.Span().Y) > 0) {
+		return s.Profile.Area.Bounds
+	}
+	return reach
+}
+
+func newLattice(profile *profiles.Profile, within geo.Bounds) *lattice {
+	l := &lattice{
+		ground: profile.Ground, within: within, sites: geo.Thin(profile.Area.Stations, maxStations),
+		places: map[*geo.Router][]*geo.Place{}, backs: map[*geo.Base][]geo.Trip{}, outs: map[int]tripsFrom{},
+	}
+	if len(l.sites) == 0 {
+		l.sites = spread(within, func(p geo.Point) bool {
+			for _, robot := range profile.Robots {
+				if profile.Ground.Router(robot.Kind).Clear(p) {
+					return true
+				}
+			}
+			return false
+		})
+	}
+	l.neighbours = geo.NewNeighbours(l.sites)
+	return l
+}
+
+// spread returns about latticeSites evenly spaced points that keep accepts. The spacing shrinks
+// to suit an area that fills little of its bounds.
+func spread(bounds geo.Bounds, keep func(geo.Point) bool) []geo.Point {
+	const maxCells = 500 * latticeSites
+	span := bounds.Span()
+	for cells := float64(latticeSites); ; {
+		grid := geo.GridOver(bounds, math.Sqrt(span.X*span.Y/cells))
+		grid.Cell = geo.Point{X: span.X / float64(grid.Cols), Y: span.Y / float64(grid.Rows)}
+		sites := grid.Centres(keep)
+		if len(sites) == 0 && cells >= maxCells {
+			return []geo.Point{bounds.Centre()}
+		}
+		if len(sites) >= latticeSites*3/4 || cells >= maxCells {
+			return geo.Thin(sites, maxStations)
+		}
+		cells = min(cells*min(latticeSites/float64(len(sites)+1), 10), maxCells)
+	}
+}
+
+func (l *lattice) placesFor(router *geo.Router) []*geo.Place {
+	if l.places[router] == nil {
+		places := make([]*geo.Place, len(l.sites))
+		parallel.Chunks(len(places), 64, func(from, to int) {
+			for site := from; site < to; site++ {
+				if place, ok := router.Place(l.sites[site]); ok {
+					places[site] = &place
+				}
+			}
+		})
+		l.places[router] = places
+	}
+	return l.places[router]
+}
+
+func (l *lattice) trips(base *geo.Base, measure func(geo.Place) (geo.Trip, bool)) []geo.Trip {
+	trips := make([]geo.Trip, len(l.sites))
+	for site, place := range l.placesFor(base.Router) {
+		if trips[site] = noTrip; place != nil {
+			if trip, ok := measure(*place); ok {
+				trips[site] = trip
+			}
+		}
+	}
+	return trips
+}
+
+func (l *lattice) tripsBack(base *geo.Base) []geo.Trip {
+	if l.backs[base] == nil {
+		l.backs[base] = l.trips(base, base.TripHome)
+	}
+	return l.backs[base]
+}
+
+func (l *lattice) tripsOut(robot int, base *geo.Base, start geo.Point) []geo.Trip {
+	if known := l.outs[robot]; known.base != base || known.start != start {
+		measure := func(geo.Place) (geo.Trip, bool) { return noTrip, false }
+		if routes, ok := base.RoutesFrom(start); ok {
+			measure = routes.Trip
+		}
+		l.outs[robot] = tripsFrom{base, start, l.trips(base, measure)}
+	}
+	return l.outs[robot].trips
+}

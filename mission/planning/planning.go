@@ -1,0 +1,156 @@
+// Package planning puts a mission's state to a planner and brings back proposals. It is slow work,
+// and runs beside the engine on a copy of the state, which holds no truth.
+package planning
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"fieldfuse/core/geo"
+	"fieldfuse/core/partition"
+	"fieldfuse/core/plan"
+	"fieldfuse/mission"
+)
+
+// Advisor plans for one mission. What it remembers only saves time: its answers depend on the
+// state alone. One goroutine at a time may use it.
+type Advisor struct {
+	lattice *lattice
+	beliefs beliefs
+}
+
+// Propose finds a goal for each robot that is waiting. With none waiting, it brings its forecasts
+// up to date, so that the next answer is quick.
+func (a *Advisor) Propose(s *mission.State) (mission.Proposals, error) {
+	situation, err := a.situation(s)
+	if err != nil {
+		return nil, err
+	}
+	a.beliefs.update(s, a.lattice)
+	situation.Beliefs = &a.beliefs
+	taken := make([]bool, len(situation.Sites))
+	for _, place := range slices.Concat(s.Visited, a.beliefs.pending) {
+		taken[a.lattice.neighbours.Nearest(place)] = true
+	}
+	planner := plan.New(s.Profile.Plan.Planner, s.Profile.Plan.Settings)
+	var proposals mission.Proposals
+	for robot := range s.Robots {
+		if !s.Robots[robot].Waiting() {
+			continue
+		}
+		member := &situation.Robots[robot]
+		base, _ := s.Base(robot) // situation has checked it
+		var whyNone string
+		member.Open, whyNone = a.openSites(s, robot, base, taken)
+		situation.Luck = luck(s, robot)
+		choice, ok := planner.Next(situation, robot)
+		if !ok {
+			member.Working = false
+			proposals = append(proposals, mission.Proposal{Robot: robot, Reason: whyNone})
+			continue
+		}
+		// The robots that follow plan around this choice.
+		goal := situation.Sites[choice.Site]
+		taken[choice.Site], a.beliefs.pending = true, append(a.beliefs.pending, goal)
+		member.At, member.TravelM = goal, lengths(a.lattice.tripsOut(robot, base, goal))
+		proposals = append(proposals, mission.Proposal{Robot: robot, Goal: &goal, Reason: choice.Reason})
+	}
+	if proposals == nil {
+		a.beliefs.warm()
+	}
+	return proposals, nil
+}
+
+// luck draws from a stream of its own for each robot and sample.
+func luck(s *mission.State, robot int) float64 {
+	const planningStreams = 1 << 63 // apart from the simulator's
+	return rand.New(rand.NewPCG(s.Seed, planningStreams|uint64(robot)<<32|uint64(s.Robots[robot].Used.Samples))).Float64()
+}
+
+func (a *Advisor) situation(s *mission.State) (*plan.Situation, error) {
+	if within := inReach(s); a.lattice == nil || a.lattice.within != within {
+		a.lattice, a.beliefs = newLattice(s.Profile, within), beliefs{}
+	}
+	situation := &plan.Situation{Sites: a.lattice.sites, SizeM: s.Profile.Area.Bounds.SizeM(), Weights: s.Weights}
+	for robot := range s.Robots {
+		r := &s.Robots[robot]
+		member := plan.Robot{Primitives: r.Primitives, At: r.At, Working: r.Working(), Started: r.Launched()}
+		if r.Goal != nil {
+			member.At = r.Goal.At
+		}
+		if member.Working {
+			base, err := s.Base(robot)
+			if err != nil {
+				return nil, fmt.Errorf("the home of %s %w", r.Name, err)
+			}
+			member.TravelM = lengths(a.lattice.tripsOut(robot, base, member.At))
+		}
+		situation.Robots = append(situation.Robots, member)
+	}
+	return situation, nil
+}
+
+func lengths(trips []geo.Trip) []float64 {
+	metres := make([]float64, len(trips))
+	for i, trip := range trips {
+		metres[i] = trip.LengthM
+	}
+	return metres
+}
+
+// openSites marks the sites that the engine would accept, and says why there are none if so.
+func (a *Advisor) openSites(s *mission.State, robot int, base *geo.Base, taken []bool) (open []bool, whyNone string) {
+	outs, backs := a.lattice.tripsOut(robot, base, s.Robots[robot].At), a.lattice.tripsBack(base)
+	tariff, nearestM := s.Tariff(robot), math.Inf(1)
+	open, whyNone = make([]bool, len(taken)), "no place that it can reach is left to sample"
+	for site := range open {
+		roundM := outs[site].LengthM + backs[site].LengthM
+		if taken[site] || math.IsInf(roundM, 1) {
+			continue
+		}
+		budget, refused := tariff.Refuses(outs[site], backs[site])
+		if open[site] = !refused; refused && roundM < nearestM {
+			nearestM, whyNone = roundM, string(budget)+" allows no further sample"
+			if !s.Robots[robot].Launched() {
+				whyNone = string(budget) + " is too small to reach any place and return"
+			}
+		}
+	}
+	return open, whyNone
+}
+
+// Owners returns the robot whose cell holds each point, or partition.Nobody. The points need not
+// be sites: each borrows the detour of the nearest one.
+func (a *Advisor) Owners(s *mission.State, points []geo.Point) ([]int, error) {
+	situation, err := a.situation(s)
+	if err != nil {
+		return nil, err
+	}
+	cells, robots := situation.Partition()
+	regions, places := make([]geo.Region, len(robots)), make([][]*geo.Place, len(robots))
+	for member, robot := range robots {
+		kind := s.Robots[robot].Kind
+		regions[member], places[member] = s.Profile.Ground.RegionFor(kind), a.lattice.placesFor(s.Profile.Ground.Router(kind))
+	}
+	owners := make([]int, len(points))
+	for i, point := range points {
+		site := a.lattice.neighbours.Nearest(point)
+		reach := func(member int) (float64, bool) {
+			r := &situation.Robots[robots[member]]
+			straightM, allowed := r.At.DistanceTo(point), regions[member].Contains(point)
+			if math.IsInf(r.TravelM[site], 1) {
+				return straightM, allowed && places[member][site] == nil
+			}
+			return straightM + r.TravelM[site] - r.At.DistanceTo(situation.Sites[site]), allowed
+		}
+		owners[i] = partition.Nobody
+		if member := cells.Owner(point, reach); member != partition.Nobody {
+			if _, possible := reach(member); possible {
+				owners[i] = robots[member]
+			}
+		}
+	}
+	return owners, nil
+}

@@ -1,0 +1,139 @@
+package mission
+
+import (
+	"fieldfuse/core/geo"
+	"fieldfuse/mission/model"
+	"fieldfuse/profiles"
+	"fieldfuse/robotlink"
+)
+
+// Record is one fact. Exactly one of its pointers is set. Records are the journal's lines, so
+// their JSON is part of the mission format.
+type Record struct {
+	// N counts records from 1.
+	N int `json:"n"`
+	// TS is seconds since the start.
+	TS float64 `json:"t_s"`
+	// Robot is empty in a record about the whole mission.
+	Robot string `json:"robot,omitempty"`
+
+	Command  *Command           `json:"command,omitempty"`
+	Home     *geo.Point         `json:"home,omitempty"`
+	Position *Position          `json:"position,omitempty"`
+	Sample   *robotlink.Reading `json:"sample,omitempty"`
+	Goal     *Goal              `json:"goal,omitempty"`
+	Dropped  *Dropped           `json:"dropped,omitempty"`
+	Route    *Route             `json:"route,omitempty"`
+	Order    *robotlink.Order   `json:"order,omitempty"`
+	Outcome  *robotlink.Outcome `json:"outcome,omitempty"`
+	TurnHome *TurnHome          `json:"turn_home,omitempty"`
+	Contact  *Contact           `json:"contact,omitempty"`
+	Parked   *Parked            `json:"parked,omitempty"`
+	Fit      *model.Fit         `json:"fit,omitempty"`
+	Fusion   *model.Fusion      `json:"fusion,omitempty"`
+	Note     *Note              `json:"note,omitempty"`
+	End      *End               `json:"end,omitempty"`
+}
+
+// Verb is what an operator asks for.
+type Verb string
+
+// The verbs.
+const (
+	Start  Verb = "start"
+	Hold   Verb = "hold"
+	Resume Verb = "resume"
+	Recall Verb = "recall"
+	Set    Verb = "set"
+	Fuse   Verb = "fuse"
+	// Abandon holds the robots where they are and ends the mission.
+	Abandon Verb = "abandon"
+)
+
+// Command is an operator's order.
+type Command struct {
+	Verb Verb `json:"verb"`
+	// Setting and Value go with Set. A budget of 0 removes that limit.
+	Setting profiles.Setting `json:"setting,omitempty"`
+	Value   float64          `json:"value,omitempty"`
+}
+
+// Position is where a robot is and what it has spent.
+type Position struct {
+	At   geo.Point        `json:"at"`
+	Used profiles.Amounts `json:"used"`
+	// MeterWh and BatteryPct are the robot's own figures, or robotlink.Unknown.
+	MeterWh    float64 `json:"meter_wh"`
+	BatteryPct float64 `json:"battery_pct"`
+}
+
+// Goal is a place to sample, which the engine has found affordable.
+type Goal struct {
+	At     geo.Point `json:"at"`
+	Reason string    `json:"reason"`
+	// Back is the trip from there to home.
+	Back geo.Trip `json:"back"`
+}
+
+// Dropped says that a goal, or a proposal for one, was given up.
+type Dropped struct {
+	Reason string `json:"reason"`
+	// At, if set, is a place not to propose again.
+	At *geo.Point `json:"at,omitempty"`
+}
+
+// Route is the waypoints to a robot's goal or home.
+type Route struct {
+	Waypoints []geo.Point `json:"waypoints"`
+}
+
+// Cause is why a robot turned home.
+type Cause string
+
+// The causes.
+const (
+	Spent      Cause = "spent"
+	Recalled   Cause = "recalled"
+	LowBattery Cause = "low_battery"
+	Faulty     Cause = "faulty"
+)
+
+// TurnHome ends a robot's work, and any hold.
+type TurnHome struct {
+	Cause  Cause  `json:"cause"`
+	Reason string `json:"reason"`
+}
+
+// Contact says whether a robot is heard, and whether someone else has command of it.
+type Contact struct {
+	Silent bool   `json:"silent,omitempty"`
+	Pilot  string `json:"pilot,omitempty"`
+}
+
+// Parked says that the mission has done with a robot.
+type Parked struct {
+	// Away is true if the robot was left somewhere other than home.
+	Away   bool   `json:"away,omitempty"`
+	Reason string `json:"reason"`
+}
+
+// Level is how much a line of the log matters.
+type Level string
+
+// The levels.
+const (
+	Detail  Level = "detail"
+	Notice  Level = "notice"
+	Warning Level = "warning"
+)
+
+// Note is something for the operator to know.
+type Note struct {
+	Level Level  `json:"level"`
+	Text  string `json:"text"`
+}
+
+// End closes a mission.
+type End struct {
+	Phase Phase `json:"state"`
+}

@@ -1,0 +1,92 @@
+package runner
+
+import (
+	"errors"
+	"slices"
+
+	"fieldfuse/mission"
+	"fieldfuse/mission/view"
+	"fieldfuse/profiles"
+)
+
+type request struct {
+	order view.Order
+	reply chan error
+}
+
+// State returns a copy of the mission's state.
+func (r *Runner) State() *mission.State {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return r.state.Copy()
+}
+
+// Snapshot implements view.Mission.
+func (r *Runner) Snapshot() view.Snapshot {
+	r.mutex.Lock()
+	state, telemetry, clock, files := r.state.Copy(), slices.Clone(r.telemetry), r.shown, r.files
+	r.mutex.Unlock()
+	snapshot := r.viewer.Snapshot(state, telemetry)
+	snapshot.Clock, snapshot.Files = clock, files
+	return snapshot
+}
+
+// Query implements view.Mission.
+func (r *Runner) Query(query view.Query) (view.Picture, error) {
+	return r.viewer.Query(r.State(), query)
+}
+
+// Order implements view.Mission.
+func (r *Runner) Order(order view.Order) error {
+	if order.Control == view.SaveProfile {
+		return r.saveProfile(order.Path)
+	}
+	reply := make(chan error, 1)
+	select {
+	case r.requests <- request{order, reply}:
+	case <-r.done:
+	}
+	select {
+	case err := <-reply:
+		return err
+	case <-r.done:
+		if len(reply) > 0 {
+			return <-reply
+		}
+		return errors.New("the mission is over")
+	}
+}
+
+func (r *Runner) saveProfile(path string) error {
+	state := r.State()
+	robots := make([]profiles.Robot, len(state.Robots))
+	for i := range robots {
+		robots[i] = state.Robots[i].Robot
+	}
+	return r.config.Profile.Source.Save(path, robots, state.Weights)
+}
+
+func (r *Runner) handle(order view.Order) error {
+	switch {
+	case order.Control == "" && order.Verb == mission.Start:
+		return r.start()
+	case order.Control == "":
+		return r.step(order.Instruction)
+	case order.Control == view.Finish:
+		r.leaving = true
+		r.clock.set(view.MaxSpeed, false)
+		// Refused only when nobody is left to recall.
+		_ = r.step(mission.Instruction{Command: mission.Command{Verb: mission.Recall}})
+		return nil
+	case !r.clock.virtual:
+		return errors.New("real robots run in real time; hold them instead")
+	case order.Control == view.Pause, order.Control == view.Play:
+		r.clock.set(r.clock.speed, order.Control == view.Pause)
+	case order.Control == view.SetSpeed && order.Value > 0:
+		r.clock.set(order.Value, r.clock.paused)
+	default:
+		return errors.New("a live mission cannot do that")
+	}
+	r.apply(nil)
+	return nil
+}

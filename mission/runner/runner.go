@@ -1,0 +1,209 @@
+// Package runner runs the engine against links, a clock and the journal. One goroutine owns the
+// mission; fitting, planning, the disk and the screen are all kept off it.
+package runner
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"fieldfuse/mission"
+	"fieldfuse/mission/export"
+	"fieldfuse/mission/fleet"
+	"fieldfuse/mission/journal"
+	"fieldfuse/mission/view"
+	"fieldfuse/profiles"
+	"fieldfuse/robotlink"
+)
+
+// Config describes a mission to run.
+type Config struct {
+	Profile *profiles.Profile
+	Seed    uint64
+	// Folder is made when the mission starts.
+	Folder string
+	// Speed is how many times faster than real time a simulation runs. 0 chooses one to watch.
+	Speed float64
+	// AutoStart starts the mission as soon as every robot is ready.
+	AutoStart bool
+}
+
+// Result is how a mission went.
+type Result struct {
+	// Started is false if the operator left during setup. Nothing is written then.
+	Started bool
+	Summary export.Summary
+}
+
+// Runner runs one mission. It implements view.Mission.
+type Runner struct {
+	config   Config
+	fleet    *fleet.Fleet
+	viewer   *view.Viewer
+	requests chan request
+	done     chan struct{}
+
+	// These belong to the goroutine in Run.
+	clock clock
+	work  workshop
+	// writer is nil until the start; setupRecords wait for it.
+	writer       *journal.Writer
+	setupRecords []mission.Record
+	outbox       []queuedOrder
+	diskFailing  bool
+	leaving      bool
+
+	// That goroutine changes these under the mutex, and reads them freely.
+	mutex     sync.Mutex
+	state     *mission.State
+	telemetry []robotlink.Telemetry
+	shown     view.Clock
+	files     view.Files
+}
+
+// New opens the mission's links. Robots are only observed until it is started.
+func New(config Config) (*Runner, error) {
+	if err := journal.CheckFree(config.Folder); err != nil {
+		return nil, err
+	}
+	links, err := fleet.Open(config.Profile, config.Seed)
+	if err != nil {
+		return nil, err
+	}
+	r := &Runner{
+		config: config, fleet: links, viewer: view.NewViewer(config.Profile),
+		requests: make(chan request), done: make(chan struct{}),
+		clock: newClock(config.Profile, config.Speed), work: newWorkshop(),
+		state: mission.NewState(config.Profile, config.Seed), files: view.Files{Folder: config.Folder},
+	}
+	r.poll()
+	return r, nil
+}
+
+// Run returns once the mission is over and its files are written.
+func (r *Runner) Run() (result Result, err error) {
+	err = r.loop()
+	close(r.done)
+	if r.writer != nil {
+		err = errors.Join(err, r.writer.Close())
+		var exportErr error
+		result.Summary, exportErr = guarded(func() (export.Summary, error) {
+			return export.Mission(r.config.Folder, r.state, r.config.Profile.Field.Truth)
+		})
+		result.Started, err = true, errors.Join(err, exportErr)
+	}
+	_ = r.fleet.Close()
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.files.Done = true; err != nil {
+		r.files.Problem = profiles.Printable(err.Error())
+	}
+	return result, err
+}
+
+func (r *Runner) loop() (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the mission stopped on an internal fault, and the robots were told to hold: %v", cause)
+			r.holdAll()
+		}
+	}()
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for !r.state.Phase.Over() && (r.state.Phase != mission.Setup || !r.leaving) {
+		if err := r.autoStart(); err != nil {
+			return err
+		}
+		r.work.start(r.state)
+		r.wait(timer)
+	}
+	return nil
+}
+
+// holdAll is the last resort, and goes round the engine.
+func (r *Runner) holdAll() {
+	for robot, link := range r.fleet.Links {
+		if state := &r.state.Robots[robot]; state.Launched() && state.Parked == nil && state.Pilot == "" {
+			link.Send(r.clock.nowS, robotlink.Order{ID: state.Order.ID + 1, Action: robotlink.Hold})
+		}
+	}
+}
+
+// readyWithinS is how long a start without an operator waits for the robots.
+const readyWithinS = 30
+
+func (r *Runner) autoStart() error {
+	if !r.config.AutoStart || r.state.Phase != mission.Setup {
+		return nil
+	}
+	err := r.start()
+	switch waiting := errors.Is(err, mission.ErrNotReady); {
+	case waiting && r.clock.nowS > readyWithinS:
+		return fmt.Errorf("after %d s, %w", readyWithinS, err)
+	case waiting:
+		return nil
+	}
+	return err
+}
+
+// wait handles the next thing to happen.
+func (r *Runner) wait(timer *time.Timer) {
+	var tick <-chan time.Time
+	// A virtual clock waits for slow work, so that the result does not depend on the machine.
+	if !r.clock.virtual || !r.work.busy() && len(r.outbox) == 0 && !r.resting() {
+		if delay := r.clock.untilTick(r.fleet.DueS()); delay > 0 {
+			timer.Reset(delay)
+			tick = timer.C
+		} else {
+			tick = alwaysReady
+		}
+	}
+	var stored <-chan struct{}
+	if r.writer != nil {
+		stored = r.writer.Progressed()
+	}
+	select {
+	case request := <-r.requests:
+		request.reply <- r.handle(request.order)
+	case result := <-r.work.results:
+		for _, input := range r.work.collect(result, r.clock.virtual) {
+			_ = r.step(input)
+		}
+	case <-stored:
+		r.sendStored()
+	case <-tick:
+		r.clock.tick(r.fleet.DueS())
+		r.poll()
+		_ = r.step(nil)
+	}
+}
+
+var alwaysReady = func() chan time.Time {
+	channel := make(chan time.Time)
+	close(channel)
+	return channel
+}()
+
+// resting is true while simulated time should stand still.
+func (r *Runner) resting() bool {
+	if r.state.Phase == mission.Setup {
+		for _, telemetry := range r.telemetry {
+			if telemetry.NotReady != "" {
+				return false
+			}
+		}
+		return true
+	}
+	return r.clock.paused
+}
+
+func (r *Runner) poll() {
+	telemetry := make([]robotlink.Telemetry, len(r.fleet.Links))
+	for robot, link := range r.fleet.Links {
+		telemetry[robot] = link.Poll(r.clock.nowS)
+	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.telemetry, r.shown = telemetry, r.clock.shown()
+}

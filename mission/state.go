@@ -1,0 +1,171 @@
+// Package mission is the engine. [Decide] turns an event into records, and [State.Apply] keeps the
+// books from them. There is no I/O, clock or goroutine here: time is a field of the event, and a
+// stored mission is replayed by Apply alone.
+package mission
+
+import (
+	"slices"
+
+	"fieldfuse/core/geo"
+	"fieldfuse/core/partition"
+	"fieldfuse/mission/model"
+	"fieldfuse/profiles"
+	"fieldfuse/robotlink"
+)
+
+// Phase is how far a mission has got.
+type Phase string
+
+// The phases.
+const (
+	Setup   Phase = "setup"
+	Running Phase = "running"
+	// Finished means that every robot is home.
+	Finished Phase = "finished"
+	// Interrupted means that the mission ended with a robot still out.
+	Interrupted Phase = "interrupted"
+)
+
+// Over reports whether the mission has ended.
+func (p Phase) Over() bool { return p == Finished || p == Interrupted }
+
+// Books is the small part of the state, which decisions rest on.
+type Books struct {
+	// Profile is as the mission began, less the truth. Weights and Robots hold later changes.
+	Profile *profiles.Profile
+	Seed    uint64
+	// N and TS are those of the last record.
+	N          int
+	TS         float64
+	Phase      Phase
+	Weights    partition.Weights
+	Robots     []Robot
+	FuseWanted bool
+}
+
+// State is everything that the records so far establish.
+type State struct {
+	Books
+	// The slices below only grow, so a copy of the state may share them.
+	Samples []model.Sample
+	// Visited holds the places that need no second visit; Blanks, those among them that gave no reading.
+	Visited, Blanks []geo.Point
+	Tracks          [][]Fix
+	Fits            []model.Fit
+	Fusion          *model.Fusion
+	Log             []Entry
+}
+
+// Fix is a point of a track.
+type Fix struct {
+	TS float64
+	At geo.Point
+}
+
+// Robot is one robot's settings and progress.
+type Robot struct {
+	profiles.Robot
+	Position
+	Contact
+	// PositionTS is when Position was recorded.
+	PositionTS float64
+	// StartPct is the battery's level at the start.
+	StartPct float64
+	Rejected int
+
+	// Order is the last one sent, and Busy says that it has not ended.
+	Order   robotlink.Order
+	OrderTS float64
+	Busy    bool
+	// Underway is true while we have command of a launched robot.
+	Underway bool
+	// Setbacks counts failed orders and dropped goals since the last sample.
+	Setbacks int
+
+	Goal *Goal
+	// Route holds the waypoints still to reach. Arrived is true once they are all behind.
+	Route   []geo.Point
+	Arrived bool
+	Held    bool
+	Homing  *TurnHome
+	Parked  *Parked
+}
+
+// NewState returns a mission in setup.
+func NewState(profile *profiles.Profile, seed uint64) *State {
+	blind := *profile
+	blind.Field.Truth = nil
+	s := &State{
+		Books:  Books{Profile: &blind, Seed: seed, Phase: Setup, Weights: profile.Plan.Weights},
+		Tracks: make([][]Fix, len(profile.Robots)),
+	}
+	for _, robot := range profile.Robots {
+		s.Robots = append(s.Robots, Robot{
+			Robot: robot, PositionTS: -1, StartPct: robotlink.Unknown,
+			Position: Position{At: robot.Home, MeterWh: robotlink.Unknown, BatteryPct: robotlink.Unknown},
+		})
+	}
+	return s
+}
+
+// Copy returns a state to read while this one goes on changing. It costs O(robots).
+func (s *State) Copy() *State {
+	frozen := *s
+	frozen.Robots, frozen.Tracks = slices.Clone(s.Robots), slices.Clone(s.Tracks)
+	return &frozen
+}
+
+// Find returns the index of a robot, or −1.
+func (b *Books) Find(name string) int {
+	for i := range b.Robots {
+		if b.Robots[i].Name == name {
+			return i
+		}
+	}
+	return -1
+}
+
+// Data returns what maps are made from.
+func (s *State) Data() model.Data {
+	return model.Data{Robots: len(s.Robots), Samples: s.Samples, Kernel: s.Profile.Kernel, SizeM: s.Profile.Area.Bounds.SizeM()}
+}
+
+// Fit returns the hyperparameters that planning uses.
+func (s *State) Fit() model.Fit {
+	if len(s.Fits) == 0 {
+		return s.Data().Unfitted()
+	}
+	return s.Fits[len(s.Fits)-1]
+}
+
+// Fused reports whether there is a fusion of every sample so far.
+func (s *State) Fused() bool { return s.Fusion != nil && s.Fusion.Samples == len(s.Samples) }
+
+// Launched reports whether the robot has ever been told to move.
+func (r *Robot) Launched() bool { return r.Order.ID > 0 }
+
+// Working reports whether the robot may yet take samples.
+func (r *Robot) Working() bool {
+	return r.Parked == nil && r.Homing == nil && r.Pilot == "" && !r.Silent
+}
+
+// Waiting reports whether the robot needs a goal.
+func (r *Robot) Waiting() bool { return r.Working() && !r.Held && r.Goal == nil && !r.Busy }
+
+// Doing reports whether an order of some kind is in progress.
+func (r *Robot) Doing(action robotlink.Action) bool { return r.Busy && r.Order.Action == action }
+
+// Base returns the routes to and from a robot's home.
+func (b *Books) Base(robot int) (*geo.Base, error) {
+	return b.Profile.Ground.Base(b.Robots[robot].Kind, b.Robots[robot].Home)
+}
+
+// AllParked reports whether the mission has done with every robot.
+func (b *Books) AllParked() bool {
+	for i := range b.Robots {
+		if b.Robots[i].Parked == nil {
+			return false
+		}
+	}
+	return true
+}

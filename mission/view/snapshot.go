@@ -1,0 +1,195 @@
+package view
+
+import (
+	"math"
+
+	"fieldfuse/core/fusion"
+	"fieldfuse/core/geo"
+	"fieldfuse/core/partition"
+	"fieldfuse/mission"
+	"fieldfuse/profiles"
+	"fieldfuse/robotlink"
+)
+
+// MaxSpeed runs a simulation as fast as the machine can.
+const MaxSpeed = math.MaxFloat32
+
+const logLines = 100
+
+// Snapshot is how a mission stands. Its texts are safe to print.
+type Snapshot struct {
+	Name, Field, Unit, Planner string
+	Frame                      geo.Frame
+	// Bounds holds the area and every home.
+	Bounds geo.Bounds
+	// Simulated is true if every robot is; HasTruth, if maps can be compared with a truth.
+	Simulated, HasTruth bool
+
+	Phase mission.Phase
+	// Revision changes whenever a picture might.
+	Revision int
+	Clock    Clock
+	Weights  partition.Weights
+	Robots   []Robot
+	Samples  int
+	// Log holds the latest lines, oldest first.
+	Log []mission.Entry
+	// Fusion is the latest, or nil.
+	Fusion *Fusion
+	Fusing bool
+	Files  Files
+}
+
+// Clock is the mission's time and how it runs.
+type Clock struct {
+	TS     float64
+	Speed  float64
+	Paused bool
+	// Replay is true for a stored mission, which ends at EndS.
+	Replay bool
+	EndS   float64
+}
+
+// Fusion compares the methods.
+type Fusion struct {
+	fusion.Verdict
+	Samples int
+}
+
+// Files says where the results are.
+type Files struct {
+	Folder string
+	// Done is true once the mission has nothing more to do.
+	Done    bool
+	Problem string
+}
+
+// Activity is what a robot is doing.
+type Activity string
+
+// The activities.
+const (
+	Ready      Activity = "ready"
+	NotReady   Activity = "not ready"
+	Launching  Activity = "launching"
+	Planning   Activity = "planning"
+	Travelling Activity = "en route"
+	Measuring  Activity = "measuring"
+	Held       Activity = "held"
+	Returning  Activity = "returning"
+	Parking    Activity = "parking"
+	Home       Activity = "home"
+	Stranded   Activity = "not home"
+	Piloted    Activity = "pilot"
+	Silent     Activity = "no link"
+)
+
+// Robot is how one robot stands.
+type Robot struct {
+	// Robot holds the settings as they are now.
+	profiles.Robot
+	Activity Activity
+	// Why explains the activity.
+	Why string
+	// Resumable is true for a robot that is held or recalled.
+	Resumable bool
+	At        geo.Point
+	// Gate is where the straight leg from a home ashore joins the area.
+	Gate  geo.Point
+	Goal  *geo.Point
+	Route []geo.Point
+	Used  profiles.Amounts
+	// Rejected counts the readings that were left out.
+	Rejected   int
+	BatteryPct float64
+	// SilenceS and LossPct describe the link. A replay has neither.
+	SilenceS, LossPct float64
+}
+
+// Snapshot describes a state. Telemetry, if there is any, is fresher than the records.
+func (v *Viewer) Snapshot(s *mission.State, telemetry []robotlink.Telemetry) Snapshot {
+	profile := s.Profile
+	snapshot := Snapshot{
+		Name: profiles.Printable(profile.Name), Field: profiles.Printable(profile.Field.Name), Unit: profiles.Printable(profile.Field.Unit),
+		Planner: profiles.Printable(profile.Plan.Planner), Frame: profile.Frame, Bounds: profile.Area.Bounds,
+		Simulated: profile.Simulated(), HasTruth: v.truth != nil,
+		Phase: s.Phase, Revision: s.N, Clock: Clock{TS: s.TS}, Weights: s.Weights, Samples: len(s.Samples),
+		Log:    s.Log[max(len(s.Log)-logLines, 0):],
+		Fusing: s.Phase == mission.Running && (s.FuseWanted || s.AllParked()),
+	}
+	if s.Fusion != nil {
+		snapshot.Fusion = &Fusion{s.Fusion.Verdict, s.Fusion.Samples}
+	}
+	for i := range s.Robots {
+		robot := describe(s, i)
+		if telemetry != nil && s.Robots[i].Parked == nil {
+			robot.refresh(s.Phase, telemetry[i])
+		}
+		robot.Why = profiles.Printable(robot.Why)
+		snapshot.Robots, snapshot.Bounds = append(snapshot.Robots, robot), snapshot.Bounds.Extend(s.Robots[i].Home)
+	}
+	return snapshot
+}
+
+func describe(s *mission.State, i int) Robot {
+	r := &s.Robots[i]
+	robot := Robot{Robot: r.Robot, At: r.At, Gate: r.Home, Route: r.Route, Used: r.Used, Rejected: r.Rejected, BatteryPct: r.BatteryPct}
+	robot.Resumable = r.Parked == nil && (r.Held || r.Homing != nil && r.Homing.Cause == mission.Recalled)
+	if base, err := s.Base(i); err == nil {
+		robot.Gate = base.Gate
+	}
+	if r.Goal != nil {
+		robot.Goal, robot.Why = &r.Goal.At, r.Goal.Reason
+	} else if r.Homing != nil {
+		robot.Why = r.Homing.Reason
+	}
+	switch {
+	case s.Phase == mission.Setup:
+		robot.Activity = Ready
+	case r.Parked != nil && r.Parked.Away:
+		robot.Activity, robot.Why = Stranded, r.Parked.Reason
+	case r.Parked != nil:
+		robot.Activity = Home
+	case r.Silent:
+		robot.Activity = Silent
+	case r.Pilot != "":
+		robot.Activity, robot.Why = Piloted, r.Pilot
+	case r.Held:
+		robot.Activity = Held
+	case r.Doing(robotlink.Park):
+		robot.Activity = Parking
+	case r.Homing != nil:
+		robot.Activity = Returning
+	case r.Doing(robotlink.Launch):
+		robot.Activity = Launching
+	case r.Doing(robotlink.Measure):
+		robot.Activity = Measuring
+	case r.Goal != nil:
+		robot.Activity = Travelling
+	default:
+		robot.Activity = Planning
+	}
+	return robot
+}
+
+func (r *Robot) refresh(phase mission.Phase, telemetry robotlink.Telemetry) {
+	const longAgoS = 1e6
+	r.SilenceS, r.LossPct, r.BatteryPct = min(telemetry.SilenceS, longAgoS), telemetry.LossPct, telemetry.BatteryPct
+	if telemetry.Fixed {
+		r.At = telemetry.At
+	}
+	if phase != mission.Setup {
+		return
+	}
+	if r.HomeAtLaunch {
+		r.Home, r.Gate = r.At, r.At
+	}
+	if telemetry.NotReady != "" {
+		r.Activity, r.Why = NotReady, telemetry.NotReady
+	}
+}
+
+// WatchableSpeed returns a round speed at which a mission of some length takes about a minute.
+func WatchableSpeed(lengthS float64) float64 {
+	return geo.RoundDown(max(lengthS/45, 1))
+}

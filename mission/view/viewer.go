@@ -1,0 +1,220 @@
+package view
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"fieldfuse/core/fusion"
+	"fieldfuse/core/geo"
+	"fieldfuse/core/partition"
+	"fieldfuse/mission"
+	"fieldfuse/mission/model"
+	"fieldfuse/mission/planning"
+	"fieldfuse/profiles"
+)
+
+const (
+	maxPixels = 1 << 20
+	// maxMarks bounds the samples and stations that a picture holds.
+	maxMarks    = 4000
+	maxCanvases = 4
+)
+
+// Viewer draws one mission's states. It keeps what it can between queries.
+type Viewer struct {
+	// truth is nil in a mission with none.
+	truth  func(geo.Point) (float64, bool)
+	scorer func() *model.Scorer
+
+	mutex   sync.Mutex
+	advisor planning.Advisor
+	history history
+	// canvases holds the latest viewports, and canvas is the one in use.
+	canvases map[geo.Grid]*canvas
+	canvas   *canvas
+	teamOf   teamKey
+	team     *model.Team
+	score    func() map[fusion.Method]float64
+}
+
+// canvas is a viewport, and the pixels of it that are in the area.
+type canvas struct {
+	ground []Ground
+	// inside numbers those pixels, and points holds their centres.
+	inside []int
+	points []geo.Point
+	// atlas holds the present team's maps there, or nil.
+	atlas *model.Atlas
+}
+
+type teamKey struct {
+	samples, fits int
+	fused         bool
+}
+
+// NewViewer returns a viewer for a mission. The profile is the one with the truth, if there is any.
+func NewViewer(profile *profiles.Profile) *Viewer {
+	v := &Viewer{canvases: map[geo.Grid]*canvas{}}
+	// A real robot reads the real field, whatever truth the profile names for rehearsals.
+	if truth := profile.Field.Truth; truth != nil && profile.Simulated() {
+		v.truth = truth.Reader()
+		v.scorer = sync.OnceValue(func() *model.Scorer { return model.NewScorer(profile, truth, model.FullScorePoints) })
+		v.history.scorer = sync.OnceValue(func() *model.Scorer { return model.NewScorer(profile, truth, scoredPoints) })
+	}
+	return v
+}
+
+// Query draws a state. A panic in the mathematics comes back as an error.
+func (v *Viewer) Query(s *mission.State, query Query) (picture Picture, err error) {
+	if pixels := query.Pixels; min(pixels.Cols, pixels.Rows) < 1 || pixels.Len() > maxPixels || !(pixels.Cell.X > 0) {
+		return picture, fmt.Errorf("a picture of %d × %d pixels cannot be drawn", pixels.Cols, pixels.Rows)
+	}
+	v.mutex.Lock()
+	defer v.mutex.Unlock()
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("drawing the map failed: %v", cause)
+		}
+	}()
+	v.update(s, query.Pixels)
+	picture = Picture{
+		Query: query, Ground: v.canvas.ground, Stations: geo.Thin(s.Profile.Area.Stations, maxMarks),
+		Samples: make([][]geo.Point, len(s.Robots)), Errors: v.history.errors(s, query.Method), Probe: v.probe(query),
+	}
+	if query.Score && v.team != nil && v.scorer != nil {
+		picture.TruthRMSE = v.score()
+	}
+	for _, layer := range query.Layers {
+		values, err := v.values(s, layer)
+		if err != nil {
+			return picture, err
+		}
+		plane := slices.Repeat([]float64{math.NaN()}, query.Pixels.Len())
+		for i, value := range values {
+			plane[v.canvas.inside[i]] = value
+		}
+		picture.Planes = append(picture.Planes, plane)
+	}
+	for _, sample := range geo.Thin(s.Samples, maxMarks) {
+		picture.Samples[sample.Robot] = append(picture.Samples[sample.Robot], sample.At)
+	}
+	for _, track := range s.Tracks {
+		picture.Tracks = append(picture.Tracks, thinTrack(track, query.Pixels.Cell.X))
+	}
+	return picture, nil
+}
+
+func (v *Viewer) update(s *mission.State, pixels geo.Grid) {
+	if key := (teamKey{len(s.Samples), len(s.Fits), s.Fused()}); key != v.teamOf {
+		v.teamOf, v.team = key, nil
+		if key.fused {
+			v.team = model.NewTeam(s.Data(), s.Fusion.Fit)
+		} else if key.samples > 0 {
+			v.team = model.NewTeam(s.Data(), s.Fit())
+		}
+		v.score = sync.OnceValue(func() map[fusion.Method]float64 { return v.scorer().RMSE(v.team, fusion.Methods...) })
+		for _, c := range v.canvases {
+			c.atlas = nil
+		}
+	}
+	if v.canvases[pixels] == nil {
+		if len(v.canvases) == maxCanvases {
+			clear(v.canvases)
+		}
+		v.canvases[pixels] = newCanvas(s.Profile, pixels)
+	}
+	if v.canvas = v.canvases[pixels]; v.canvas.atlas == nil && v.team != nil {
+		v.canvas.atlas = v.team.At(v.canvas.points)
+	}
+}
+
+func newCanvas(profile *profiles.Profile, pixels geo.Grid) *canvas {
+	inArea := profile.Ground.Contains
+	if stations := profile.Area.Stations; len(stations) > 0 {
+		// The field between stations is drawn too, as far as it is near one.
+		neighbours, nearM := geo.NewNeighbours(stations), profile.Area.Bounds.SizeM()*max(0.7/math.Sqrt(float64(len(stations))), 0.1)
+		inArea = func(p geo.Point) bool {
+			return profile.Ground.Contains(p) && stations[neighbours.Nearest(p)].DistanceTo(p) < nearM
+		}
+	}
+	c := &canvas{ground: make([]Ground, pixels.Len())}
+	for pixel := range c.ground {
+		if centre := pixels.Centre(pixel); inArea(centre) {
+			c.inside, c.points, c.ground[pixel] = append(c.inside, pixel), append(c.points, centre), Open
+			if profile.Ground.InZone(centre) {
+				c.ground[pixel] = Zone
+			}
+		}
+	}
+	return c
+}
+
+// values returns a layer at the canvas's points, or nil if there is nothing to show yet.
+func (v *Viewer) values(s *mission.State, layer Layer) ([]float64, error) {
+	switch {
+	case layer.Kind == Partition:
+		owners, err := v.advisor.Owners(s, v.canvas.points)
+		return each(owners, func(_, owner int) (float64, bool) { return float64(owner), owner != partition.Nobody }), err
+	case layer.Kind == Truth && v.truth != nil:
+		return each(v.canvas.points, func(_ int, p geo.Point) (float64, bool) { return v.truth(p) }), nil
+	case v.canvas.atlas == nil:
+		return nil, nil
+	case layer.Kind == Mean:
+		return v.canvas.atlas.Fused(layer.Method).Mean, nil
+	case layer.Kind == Uncertainty:
+		return each(v.canvas.atlas.Fused(layer.Method).Var, func(_ int, variance float64) (float64, bool) { return math.Sqrt(variance), true }), nil
+	case layer.Kind == Own:
+		own, _ := v.canvas.atlas.Own(layer.Robot)
+		return own.Mean, nil
+	case layer.Kind == Weight:
+		return v.canvas.atlas.Weights()[layer.Robot], nil
+	case layer.Kind == Error && v.truth != nil:
+		return each(v.canvas.atlas.Fused(layer.Method).Mean, func(i int, mean float64) (float64, bool) {
+			truth, ok := v.truth(v.canvas.points[i])
+			return mean - truth, ok
+		}), nil
+	}
+	return nil, nil
+}
+
+// each maps items to values, with NaN where there is none.
+func each[T any](items []T, value func(i int, item T) (float64, bool)) []float64 {
+	values := make([]float64, len(items))
+	for i, item := range items {
+		var ok bool
+		if values[i], ok = value(i, item); !ok {
+			values[i] = math.NaN()
+		}
+	}
+	return values
+}
+
+func (v *Viewer) probe(query Query) *Reading {
+	if query.Probe == nil || v.team == nil {
+		return nil
+	}
+	atlas := v.team.At([]geo.Point{*query.Probe})
+	var there fusion.Map
+	if len(query.Layers) > 0 && query.Layers[0].Kind == Own {
+		there, _ = atlas.Own(query.Layers[0].Robot)
+	} else {
+		there = atlas.Fused(query.Method)
+	}
+	if there.Mean == nil {
+		return nil
+	}
+	return &Reading{there.Mean[0], math.Sqrt(there.Var[0])}
+}
+
+// thinTrack keeps a point for about each pixel that a track passes.
+func thinTrack(track []mission.Fix, pixelM float64) []geo.Point {
+	var points []geo.Point
+	for i, fix := range track {
+		if i == 0 || i == len(track)-1 || fix.At.DistanceTo(points[len(points)-1]) >= pixelM {
+			points = append(points, fix.At)
+		}
+	}
+	return points
+}

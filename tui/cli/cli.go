@@ -1,0 +1,70 @@
+// Package cli is the command line, and the one place where the parts are wired together.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"fieldfuse/profiles"
+)
+
+// The exit statuses.
+const (
+	exitDone    = 0
+	exitFailed  = 1
+	exitRefused = 2
+)
+
+type commands struct {
+	ASCII bool `name:"ascii" help:"Draw the console in plain ASCII, with no colour. NO_COLOR does the same."`
+
+	Demo   demoCommand   `cmd:"" default:"1" hidden:""`
+	Run    runCommand    `cmd:"" help:"Run a mission."`
+	Replay replayCommand `cmd:"" help:"Play a mission back, or rebuild its files. Opens no port."`
+	Fuse   fuseCommand   `cmd:"" help:"Make a map from tables or mission folders."`
+	Sim    simCommand    `cmd:"" help:"Serve a profile's robots, simulated, on ptys."`
+}
+
+// environment is what every command is run with. Results go to out; progress and warnings to log.
+type environment struct {
+	out, log io.Writer
+	ascii    bool
+}
+
+// tell writes a line of progress. Nothing in it can act on the terminal.
+func (e *environment) tell(format string, args ...any) {
+	_, _ = fmt.Fprintln(e.log, profiles.Printable(fmt.Sprintf(format, args...)))
+}
+
+// Main runs the program and returns its exit status.
+func Main(args []string) int {
+	var grammar commands
+	parser := kong.Must(&grammar,
+		kong.Name("fieldfuse"),
+		kong.Description("Send unlike robots to map a field, and fuse their maps.\n\nWith no command, it opens the console on the built-in demo."),
+		kong.Vars{"builtins": strings.Join(profiles.Builtins(), ", ")},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+	)
+	env := &environment{out: os.Stdout, log: os.Stderr}
+	command, err := parser.Parse(args)
+	if err != nil {
+		env.tell("fieldfuse: %v; see fieldfuse --help", err)
+		return exitRefused
+	}
+	env.ascii = grammar.ASCII || os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb"
+	if err = command.Run(env); err == nil {
+		return exitDone
+	}
+	for line := range strings.Lines(err.Error()) {
+		env.tell("fieldfuse: %s", strings.TrimSpace(line))
+	}
+	if _, refused := errors.AsType[*profiles.InputError](err); refused {
+		return exitRefused
+	}
+	return exitFailed
+}

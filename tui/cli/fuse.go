@@ -1,0 +1,142 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fieldfuse/core/fusion"
+	"fieldfuse/core/geo"
+	"fieldfuse/mission/export"
+	"fieldfuse/mission/model"
+	"fieldfuse/mission/readings"
+	"fieldfuse/profiles"
+)
+
+type fuseCommand struct {
+	Inputs      []string `arg:"" name:"input" help:"Tables or mission folders. Each table is one robot, unless it has a robot column."`
+	Out         []string `sep:"none" placeholder:"FILE.csv" help:"Where to write the map. Repeatable. Default: standard output."`
+	Method      string   `enum:"auto,fudge,gpoe,pooled" default:"auto" help:"One of ${enum}. auto goes by cross-validation."`
+	At          string   `placeholder:"POINTS.csv" help:"Predict at these places, in order, and not on a grid."`
+	Area        string   `placeholder:"FILE" help:"Map this GeoJSON area. Default: a mission's own, or the rectangle round the samples."`
+	CellM       *float64 `name:"cell-m" placeholder:"M" help:"Size of a cell. Default: about a hundred across."`
+	Value       string   `placeholder:"COLUMN" help:"Column to map, by name or by number from 1."`
+	X           string   `placeholder:"COLUMN" help:"Column of x or longitude."`
+	Y           string   `placeholder:"COLUMN" help:"Column of y or latitude."`
+	Coordinates string   `enum:",degrees,metres,meters" default:"" placeholder:"KIND" help:"degrees or metres. Default: by the columns' names."`
+	JSON        bool     `name:"json" help:"Print a summary."`
+}
+
+func (*fuseCommand) Help() string {
+	return "Example:\n\n    fieldfuse fuse boat1.csv boat2.csv --value depth --area lake.geojson --out depth.csv"
+}
+
+// fuseSummary is what --json prints.
+type fuseSummary struct {
+	Method      fusion.Method    `json:"method"`
+	RowsUsed    int              `json:"rows_used"`
+	RowsSkipped int              `json:"rows_skipped"`
+	Points      int              `json:"points"`
+	Scores      []fusion.Score   `json:"scores,omitempty"`
+	Robots      []export.Expert  `json:"robots"`
+	Inputs      []readings.Input `json:"inputs"`
+}
+
+func (c *fuseCommand) Run(env *environment) error {
+	if err := c.check(); err != nil {
+		return err
+	}
+	columns := profiles.Columns{X: c.X, Y: c.Y, Value: c.Value}
+	if c.Coordinates != "" {
+		columns.Degrees = new(c.Coordinates == "degrees")
+	}
+	set, err := readings.Read(c.Inputs, columns)
+	if err != nil {
+		return err
+	}
+	points, err := c.points(set, columns)
+	if err != nil {
+		return err
+	}
+	fit, err := set.Data.Fit(nil)
+	if err != nil {
+		return err
+	}
+	team, summary := model.NewTeam(set.Data, fit), summariseFuse(env, set, fit)
+	summary.Method, summary.Points = fusion.Method(c.Method), len(points)
+	if c.Method == "auto" || c.JSON {
+		verdict := team.CrossValidate()
+		if summary.Scores = verdict.Scores; c.Method == "auto" {
+			summary.Method = verdict.Recommended
+		}
+	}
+	sheet := export.Sheet{Paths: c.Out, Map: export.ByMethod(summary.Method)}
+	if c.Out == nil && !c.JSON {
+		sheet.Stream = env.out
+	}
+	if err := export.Maps(team, set.Frame, points, []export.Sheet{sheet}); err != nil {
+		return err
+	}
+	switch {
+	case c.JSON:
+		return export.WriteJSON(env.out, summary)
+	case c.Out == nil:
+		return c.print(env.log, summary)
+	}
+	return c.print(env.out, summary)
+}
+
+func (c *fuseCommand) check() error {
+	if c.At != "" && (c.Area != "" || c.CellM != nil) {
+		return profiles.Refuse("--at", "names the places itself; leave out --area and --cell-m")
+	}
+	c.Out = slices.Compact(slices.Sorted(slices.Values(c.Out)))
+	for _, path := range c.Out {
+		if !strings.EqualFold(filepath.Ext(path), ".csv") {
+			return profiles.Refuse(path, "is in a format that cannot be written; end the name in .csv")
+		}
+		target, err := os.Stat(path)
+		for _, input := range append([]string{c.At}, c.Inputs...) {
+			if source, _ := os.Stat(input); err == nil && os.SameFile(source, target) {
+				return profiles.Refuse(path, "is also an input, and would be lost; write the map to another file")
+			}
+		}
+	}
+	return nil
+}
+
+func (c *fuseCommand) points(set *readings.Set, columns profiles.Columns) ([]geo.Point, error) {
+	if c.At != "" {
+		return set.PointsAt(c.At, columns)
+	}
+	return set.Cells(c.Area, c.CellM)
+}
+
+// summariseFuse also tells the user what was left out.
+func summariseFuse(env *environment, set *readings.Set, fit model.Fit) fuseSummary {
+	summary := fuseSummary{RowsUsed: len(set.Data.Samples), Inputs: set.Inputs}
+	for _, input := range set.Inputs {
+		if input.Warning != "" {
+			env.tell("%s: %s", input.Path, input.Warning)
+		}
+		for _, skip := range input.Skipped {
+			summary.RowsSkipped += skip.Rows
+			env.tell("%s: skipped %d rows, the first on line %d: %s", input.Path, skip.Rows, skip.FirstLine, skip.Reason)
+		}
+	}
+	for robot, samples := range set.Data.ByRobot() {
+		summary.Robots = append(summary.Robots, export.ExpertOf(set.Robots[robot], len(samples), fit.Experts[robot]))
+	}
+	return summary
+}
+
+func (c *fuseCommand) print(w io.Writer, summary fuseSummary) error {
+	last := fmt.Sprintf("Mapped %q at %d places by %s, from %d rows.", summary.Inputs[0].ValueName, summary.Points, summary.Method.Title(), summary.RowsUsed)
+	if c.Out != nil {
+		last += " Wrote " + strings.Join(c.Out, ", ")
+	}
+	return printTable(w, append(scoreRows(summary.Scores, summary.Method, nil, "used"), []string{last}))
+}

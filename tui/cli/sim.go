@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"fieldfuse/mission/fleet"
+)
+
+type simCommand struct {
+	profileFlags
+}
+
+func (*simCommand) Help() string {
+	return "It prints a line for each robot, NAME LINK, and runs in real time until it is interrupted.\n\nExample:\n\n    fieldfuse sim demo"
+}
+
+func (c *simCommand) Run(env *environment) error {
+	profile, err := c.load()
+	if err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	server, err := fleet.NewServer(profile, c.Seed)
+	if err != nil {
+		return err
+	}
+	command := []string{"fieldfuse run", shellWord(c.Profile)}
+	overrides := c.Set
+	for i, link := range server.Links {
+		_, _ = fmt.Fprintln(env.out, profile.Robots[i].Name, link)
+		overrides = append(overrides, fmt.Sprintf("robot.%s.link=%s", profile.Robots[i].Name, link))
+	}
+	for _, override := range overrides {
+		command = append(command, "--set", shellWord(override))
+	}
+	env.tell("Serving until Ctrl-C. In another terminal: %s", strings.Join(command, " "))
+	return server.Run(ctx)
+}
+
+func shellWord(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

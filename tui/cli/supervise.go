@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/term"
+
+	"fieldfuse/mission"
+	"fieldfuse/mission/runner"
+	"fieldfuse/mission/view"
+	"fieldfuse/profiles"
+	"fieldfuse/tui"
+)
+
+func needTerminal() error {
+	if !term.IsTerminal(os.Stdin.Fd()) || !term.IsTerminal(os.Stdout.Fd()) {
+		return profiles.Refuse("the console", "needs a terminal; from a script, add --headless, as in: fieldfuse run demo --headless")
+	}
+	return nil
+}
+
+// showConsole returns when the operator quits, the terminal goes, or the context ends.
+func showConsole(ctx context.Context, env *environment, m view.Mission) error {
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	_, err := tea.NewProgram(tui.New(m, env.ascii), tea.WithContext(ctx), tea.WithoutSignalHandler()).Run()
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
+}
+
+// supervise runs a mission to its end. However the console goes, the robots are brought home and
+// the files are written.
+func supervise(env *environment, running *runner.Runner, withConsole bool) (runner.Result, error) {
+	// Neither a closed terminal nor a closed pipe may end the process while robots are out.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP, syscall.SIGPIPE)
+	interrupts := make(chan os.Signal, 2)
+	signal.Notify(interrupts, syscall.SIGINT, syscall.SIGTERM)
+	defer signal.Stop(interrupts)
+
+	var result runner.Result
+	var runErr, consoleErr error
+	over := make(chan struct{})
+	neverStarted, closeConsole := context.WithCancel(context.Background())
+	defer closeConsole()
+	go func() {
+		defer close(over)
+		if result, runErr = running.Run(); !result.Started {
+			closeConsole()
+		}
+	}()
+
+	finishing, told := false, 0
+	if withConsole {
+		consoleErr = showConsole(neverStarted, env, running)
+		finishing, told = true, len(running.State().Log)
+		_ = running.Order(view.Order{Control: view.Finish})
+		for len(interrupts) > 0 {
+			<-interrupts // the one that closed the console
+		}
+	}
+	ticker := time.NewTicker(200 * time.Millisecond)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-over:
+			tellLog(env, running.State(), told)
+			return result, errors.Join(runErr, consoleErr)
+		case <-ticker.C:
+			told = tellLog(env, running.State(), told)
+		case received := <-interrupts:
+			// A service manager may repeat SIGTERM; only a person's second Ctrl-C abandons robots.
+			if finishing && received == syscall.SIGINT && !running.Snapshot().Simulated {
+				_ = running.Order(view.Order{Instruction: mission.Instruction{Command: mission.Command{Verb: mission.Abandon}}})
+				continue
+			}
+			finishing = true
+			_ = running.Order(view.Order{Control: view.Finish})
+			env.tell("Recalling every robot. Ctrl-C again leaves real robots holding where they are.")
+		}
+	}
+}
+
+// tellLog prints what matters of the log from some line on, and returns its length.
+func tellLog(env *environment, state *mission.State, from int) int {
+	for _, entry := range state.Log[from:] {
+		switch {
+		case entry.Level == mission.Detail:
+		case entry.Robot < 0:
+			env.tell("%7.0f s  %s", entry.TS, entry.Text)
+		default:
+			env.tell("%7.0f s  %s: %s", entry.TS, state.Robots[entry.Robot].Name, entry.Text)
+		}
+	}
+	return len(state.Log)
+}

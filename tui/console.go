@@ -1,0 +1,195 @@
+// Package tui is the console. It draws snapshots and pictures of a mission and sends it orders;
+// the mission runs outside it and outlives it.
+package tui
+
+import (
+	"reflect"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"fieldfuse/core/fusion"
+	"fieldfuse/core/geo"
+	"fieldfuse/mission"
+	"fieldfuse/mission/view"
+	"fieldfuse/profiles"
+)
+
+const (
+	frameEvery = 100 * time.Millisecond
+	// noticeFrames is how long a notice stays.
+	noticeFrames = 50
+)
+
+// screen is what fills the body.
+type screen int
+
+const (
+	mapScreen screen = iota
+	sideBySideScreen
+	resultScreen
+	helpScreen
+)
+
+// Console is the root model.
+type Console struct {
+	mission  view.Mission
+	snapshot view.Snapshot
+	theme    theme
+	size     size
+
+	screen screen
+	// robot and setting are the selected ones.
+	robot, setting int
+	editing        bool
+	layer          view.Kind
+	method         fusion.Method
+	hideTracks     bool
+	// cursor is nil until an arrow is pressed.
+	cursor *geo.Point
+	// zoom doubles the scale at each step, about zoomCentre.
+	zoom       int
+	zoomCentre geo.Point
+
+	// pictures answer asked, as of askedAt; drawing is true while newer ones are being made.
+	pictures []view.Picture
+	asked    []view.Query
+	askedAt  int
+	drawing  bool
+
+	prompt *prompt
+	notice notice
+	// awaitingFusion shows the result when it comes; leaving quits once the mission is over.
+	awaitingFusion, leaving bool
+}
+
+type notice struct {
+	text       string
+	bad        bool
+	framesLeft int
+}
+
+type (
+	frameMsg    struct{}
+	picturesMsg struct {
+		pictures []view.Picture
+		err      error
+	}
+)
+
+// New returns a console on a mission. With ascii it uses no colour and no other characters.
+func New(m view.Mission, ascii bool) *Console {
+	c := &Console{mission: m, snapshot: m.Snapshot(), theme: newTheme(ascii), layer: view.Mean, method: fusion.FuDGE, size: size{80, 24}}
+	c.refresh()
+	return c
+}
+
+// Init implements tea.Model.
+func (c *Console) Init() tea.Cmd { return nextFrame() }
+
+func nextFrame() tea.Cmd { return tea.Tick(frameEvery, func(time.Time) tea.Msg { return frameMsg{} }) }
+
+// Update implements tea.Model. Pasted text is never taken as keys.
+func (c *Console) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	var cmd tea.Cmd
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		c.size = size{max(msg.Width, 0), max(msg.Height, 0)}
+	case frameMsg:
+		c.notice.framesLeft = max(c.notice.framesLeft-1, 0)
+		c.refresh()
+		cmd = nextFrame()
+	case picturesMsg:
+		if c.drawing = false; msg.err != nil {
+			c.complain(msg.err)
+		} else {
+			c.pictures = msg.pictures
+		}
+		if reflect.DeepEqual(c.asked, c.queries()) {
+			return c, nil // the next frame is soon enough
+		}
+	case tea.KeyPressMsg:
+		c.press(msg)
+	case tea.PasteMsg:
+		if c.prompt != nil {
+			c.prompt.paste(msg)
+		}
+	}
+	if c.leaving && (c.snapshot.Files.Done || c.snapshot.Phase == mission.Setup) {
+		return c, tea.Quit
+	}
+	return c, tea.Batch(cmd, c.draw())
+}
+
+// refresh takes a new snapshot, and turns to the result when there is a new one to see.
+func (c *Console) refresh() {
+	before := c.snapshot
+	c.snapshot = c.mission.Snapshot()
+	now := &c.snapshot
+	switch {
+	case now.Phase.Over() && !before.Phase.Over():
+		c.prompt, c.editing, c.awaitingFusion = nil, false, false
+		if c.screen = resultScreen; now.Fusion != nil {
+			c.method = now.Fusion.Recommended
+		}
+	case c.awaitingFusion && !now.Fusing:
+		c.screen, c.awaitingFusion = resultScreen, false
+	case c.screen == resultScreen && now.Fusion == nil && !now.Phase.Over():
+		c.screen = mapScreen // a replay went back to before it
+	}
+}
+
+// draw asks for new pictures, off this goroutine, if those at hand are out of date.
+func (c *Console) draw() tea.Cmd {
+	queries := c.queries()
+	if c.drawing || c.askedAt == c.snapshot.Revision && reflect.DeepEqual(queries, c.asked) {
+		return nil
+	}
+	c.drawing, c.asked, c.askedAt = true, queries, c.snapshot.Revision
+	return func() tea.Msg {
+		var msg picturesMsg
+		for _, query := range queries {
+			picture, err := c.mission.Query(query)
+			if err != nil {
+				return picturesMsg{err: err}
+			}
+			msg.pictures = append(msg.pictures, picture)
+		}
+		return msg
+	}
+}
+
+// pictureFor returns the latest picture of a viewport, which may show the layers of a moment ago,
+// or an empty one.
+func (c *Console) pictureFor(query view.Query) view.Picture {
+	for _, picture := range c.pictures {
+		if picture.Query.Pixels == query.Pixels && len(picture.Query.Layers) == len(query.Layers) {
+			return picture
+		}
+	}
+	return view.Picture{Query: query, Planes: make([][]float64, len(query.Layers))}
+}
+
+// order sends an order, and says whether it was taken.
+func (c *Console) order(order view.Order) bool {
+	err := c.mission.Order(order)
+	if c.notice = (notice{}); err != nil {
+		c.complain(err)
+	}
+	c.refresh()
+	return err == nil
+}
+
+func (c *Console) say(text string) { c.notice = notice{profiles.Printable(text), false, noticeFrames} }
+
+func (c *Console) complain(err error) {
+	c.notice = notice{profiles.Printable(err.Error()), true, noticeFrames}
+}
+
+// View implements tea.Model.
+func (c *Console) View() tea.View {
+	v := tea.NewView(strings.Join(c.frame(), "\n"))
+	v.AltScreen = true
+	return v
+}
