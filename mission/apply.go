@@ -53,7 +53,7 @@ func (s *State) check(r Record, robot int) error {
 	case robot < 0 && (r.Robot != "" || !aboutMission):
 		return fmt.Errorf("the team has no robot %q", r.Robot)
 	case r.Fit != nil && !r.Fit.Valid(len(s.Robots)),
-		r.Fusion != nil && !(r.Fusion.Valid(len(s.Robots)) && slices.Contains(fusion.Methods, r.Fusion.Recommended)):
+		r.Fusion != nil && (!r.Fusion.Valid(len(s.Robots)) || !slices.Contains(fusion.Methods, r.Fusion.Recommended)):
 		return errors.New("the hyperparameters are not valid")
 	case r.End != nil && !r.End.Phase.Over():
 		return fmt.Errorf("a mission cannot end as %q", r.End.Phase)

@@ -20,7 +20,14 @@ type Event struct {
 }
 
 // Input is an Instruction, Proposals, Fitted, Fused, Failed or a Note.
-type Input interface{ decide(d *decider) error }
+type Input interface{ isInput() }
+
+func (Instruction) isInput() {}
+func (Proposals) isInput()   {}
+func (Fitted) isInput()      {}
+func (Fused) isInput()       {}
+func (Failed) isInput()      {}
+func (Note) isInput()        {}
 
 // Proposals is a planner's answer. It may be stale, so each is checked afresh.
 type Proposals []Proposal
@@ -63,8 +70,20 @@ func Decide(s *State, event Event) ([]Record, error) {
 	d.Robots = slices.Clone(s.Robots)
 	d.forEachOut(d.observe)
 	var refusal error
-	if event.Input != nil {
-		refusal = event.Input.decide(d)
+	switch input := event.Input.(type) {
+	case Instruction:
+		refusal = d.obey(input)
+	case Proposals:
+		d.considerAll(input)
+	case Fitted:
+		d.emit(noRobot, Record{Fit: new(model.Fit(input))})
+	case Fused:
+		d.emit(noRobot, Record{Fusion: new(model.Fusion(input))})
+		d.fusedAll = input.Samples == d.samples
+	case Failed:
+		d.carryOnAfter(input)
+	case Note:
+		d.emit(noRobot, Record{Note: &input})
 	}
 	d.forEachOut(d.steer)
 	if d.Phase == Running && d.AllParked() && (d.samples == 0 || d.fusedAll || s.Fused() && d.samples == len(s.Samples)) {
@@ -121,23 +140,7 @@ func (d *decider) end() {
 	d.emit(noRobot, Record{End: &End{phase}})
 }
 
-func (f Fitted) decide(d *decider) error {
-	d.emit(noRobot, Record{Fit: new(model.Fit(f))})
-	return nil
-}
-
-func (f Fused) decide(d *decider) error {
-	d.emit(noRobot, Record{Fusion: new(model.Fusion(f))})
-	d.fusedAll = f.Samples == d.samples
-	return nil
-}
-
-func (n Note) decide(d *decider) error {
-	d.emit(noRobot, Record{Note: &n})
-	return nil
-}
-
-func (f Failed) decide(d *decider) error {
+func (d *decider) carryOnAfter(f Failed) {
 	d.warn(noRobot, "%s failed, so the last good map and plan stand: %s", f.Work, f.Problem)
 	d.fusedAll = f.Work == Fusing
 	d.forEachOut(func(robot int) {
@@ -145,11 +148,10 @@ func (f Failed) decide(d *decider) error {
 			d.emit(robot, Record{Dropped: &Dropped{Reason: "the planner failed"}})
 		}
 	})
-	return nil
 }
 
-func (p Proposals) decide(d *decider) error {
-	for _, proposal := range p {
+func (d *decider) considerAll(proposals Proposals) {
+	for _, proposal := range proposals {
 		switch {
 		case d.Phase != Running || !d.Robots[proposal.Robot].Waiting():
 		case proposal.Goal == nil:
@@ -158,7 +160,6 @@ func (p Proposals) decide(d *decider) error {
 			d.consider(proposal.Robot, *proposal.Goal, proposal.Reason)
 		}
 	}
-	return nil
 }
 
 // consider accepts a goal only if the robot can sample there and still get home by a legal route.

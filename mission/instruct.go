@@ -21,7 +21,7 @@ type Instruction struct {
 // ErrNotReady is why a start is refused while a robot has yet to pass its checks.
 var ErrNotReady = errors.New("is not ready")
 
-func (in Instruction) decide(d *decider) error {
+func (d *decider) obey(in Instruction) error {
 	robot := d.Find(in.Robot)
 	switch {
 	case robot < 0 && in.Robot != "":

@@ -15,21 +15,25 @@ const (
 	giveUpAfterS = 120
 )
 
-// now returns a robot's position and spending by its latest telemetry.
 func (d *decider) now(robot int) Position {
-	r, telemetry := &d.Robots[robot], d.event.Telemetry[robot]
+	return d.PositionAt(robot, d.event.TS, d.event.Telemetry[robot])
+}
+
+// PositionAt returns a robot's position and spending by telemetry that is newer than the records.
+func (b *Books) PositionAt(robot int, tS float64, telemetry robotlink.Telemetry) Position {
+	r := &b.Robots[robot]
 	now := r.Position
 	if telemetry.Fixed {
 		now.At = telemetry.At
 	}
 	now.MeterWh, now.BatteryPct = telemetry.MeterWh, telemetry.BatteryPct
-	if r.PositionTS < 0 || r.PositionTS == d.event.TS {
+	if r.PositionTS < 0 || r.PositionTS >= tS {
 		return now
 	}
-	now.Used.S = d.event.TS
-	now.Used.M = round(now.Used.M+d.Profile.Frame.TravelM(r.At, now.At), 1e4)
+	now.Used.S = tS
+	now.Used.M = round(now.Used.M+b.Profile.Frame.TravelM(r.At, now.At), 1e4)
 	if now.MeterWh == robotlink.Unknown || r.MeterWh == robotlink.Unknown || now.MeterWh < r.MeterWh {
-		now.Used.Wh += r.PowerW * (d.event.TS - r.PositionTS) / 3600
+		now.Used.Wh += r.PowerW * (tS - r.PositionTS) / 3600
 	} else {
 		now.Used.Wh += now.MeterWh - r.MeterWh
 	}

@@ -53,7 +53,12 @@ func parseOutline(text *bufio.Reader) ([]geo.Polygon, error) {
 	return polygons, nil
 }
 
-func parseGeoJSON(data []byte) (orb.Geometry, error) {
+func parseGeoJSON(data []byte) (_ orb.Geometry, err error) {
+	defer func() {
+		if recover() != nil { // as orb does on a null where a geometry belongs
+			err = errors.New("a geometry is null or malformed")
+		}
+	}()
 	var top struct{ Type string }
 	if err := json.Unmarshal(data, &top); err != nil {
 		return nil, err

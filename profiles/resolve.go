@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// defaultBeta is large enough that UCB explores: the mean only breaks near-ties.
-	defaultBeta = 1000
+	// defaultBeta is large enough that UCB explores, and leans to high readings only among like gaps.
+	defaultBeta = 50
 	// idealBeyondM is the size of a station mission past which simulating radios is pointless.
 	idealBeyondM = 20_000
 )
@@ -78,14 +78,18 @@ func (r *resolver) label(key, given, otherwise string) string {
 	return cmp.Or(given, otherwise)
 }
 
-const maxLabel = 80
+const (
+	maxLabel = 80
+	// zeroWidthJoiner is part of many emoji and of some scripts.
+	zeroWidthJoiner = '\u200d'
+)
 
 func isLabel(text string) bool { return Printable(text) == text && len([]rune(text)) <= maxLabel }
 
 // Printable replaces whatever a terminal would obey rather than show.
 func Printable(text string) string {
 	return strings.Map(func(c rune) rune {
-		if unicode.IsGraphic(c) {
+		if unicode.IsGraphic(c) || c == zeroWidthJoiner {
 			return c
 		}
 		return '?'

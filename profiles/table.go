@@ -2,6 +2,7 @@ package profiles
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -41,6 +42,12 @@ type Skip struct {
 	Reason    string `json:"reason"`
 	Rows      int    `json:"rows"`
 	FirstLine int    `json:"first_line"`
+	// Detail is what was wrong on that line, if the reason does not say it all.
+	Detail string `json:"detail,omitempty"`
+}
+
+func (s Skip) String() string {
+	return strings.TrimSuffix(fmt.Sprintf("line %d: %s: %s", s.FirstLine, s.Reason, s.Detail), ": ")
 }
 
 var errTooManyRows = errors.New("is over the limit of 5 million samples; thin or split it")
@@ -96,8 +103,8 @@ func (r *rowReader) add(row []string, line int) error {
 	if len(r.table.Places) == MaxSamples {
 		return errTooManyRows
 	}
-	if r.layout.splitsNumbers(row) {
-		return fmt.Errorf("has %d fields and the header %d; if numbers have decimal commas, save the table with semicolons between columns", len(row), len(r.layout.header))
+	if err := r.layout.checkWidth(row); err != nil {
+		return err
 	}
 	var numbers [3]float64
 	var missing [3]error
@@ -114,7 +121,7 @@ func (r *rowReader) add(row []string, line int) error {
 	case slices.Equal(row, r.layout.header):
 		// Logs that were joined end to end repeat their header.
 	case missing[0] != nil || missing[1] != nil:
-		return r.skip(line, "no position", errors.Join(missing[0], missing[1]))
+		return r.skip(line, "no position", cmp.Or(missing[0], missing[1]))
 	case badPlace != nil:
 		return r.skip(line, "impossible position", badPlace)
 	case r.table.Degrees && place == geo.Point{} && !r.strict:
@@ -142,12 +149,14 @@ func (r *rowReader) robotName(text string) string {
 // skip counts a row. In a strict table, a row with a fault is an error instead.
 func (r *rowReader) skip(line int, reason string, fault error) error {
 	if r.strict && fault != nil {
-		first, _, _ := strings.Cut(fault.Error(), "\n")
-		return fmt.Errorf("%s: %s; mend or remove the row", reason, first)
+		return fmt.Errorf("%s: %w; mend or remove the row", reason, fault)
 	}
 	i := slices.IndexFunc(r.table.Skipped, func(s Skip) bool { return s.Reason == reason })
 	if i < 0 {
 		i, r.table.Skipped = len(r.table.Skipped), append(r.table.Skipped, Skip{Reason: reason, FirstLine: line})
+		if fault != nil {
+			r.table.Skipped[i].Detail = fault.Error()
+		}
 	}
 	r.table.Skipped[i].Rows++
 	return nil
@@ -160,7 +169,6 @@ func (r *rowReader) finish() (Table, error) {
 	case len(r.table.Skipped) == 0:
 		return Table{}, errors.New("has no rows of numbers below its header")
 	}
-	first := r.table.Skipped[0]
-	return Table{}, fmt.Errorf("has no usable row (line %d: %s); check the columns, that longitude and latitude are not swapped, and whether positions are degrees or metres",
-		first.FirstLine, first.Reason)
+	return Table{}, fmt.Errorf("has no usable row (%s); check the columns, that longitude and latitude are not swapped, and whether positions are degrees or metres",
+		r.table.Skipped[0])
 }

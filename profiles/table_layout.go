@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -64,7 +65,12 @@ func findLayout(text *bufio.Reader) (layout, error) {
 		return best, errors.New("has no rows of numbers; a table needs a header such as x,y,value and a row for each sample")
 	}
 	best.splitHeader(bestRows, bestLines)
-	best.decimals = findDecimalMarks(best.preview)
+	best.decimals = findDecimalMarks(best.preview, best.separator)
+	if len(best.preview) > 0 {
+		if err := best.checkWidth(best.preview[0]); err != nil {
+			return best, fmt.Errorf("line %d: %w", best.firstDataLine, err)
+		}
+	}
 	return best, nil
 }
 
@@ -122,9 +128,12 @@ func (l *layout) splitHeader(rows [][]string, lines []int) {
 	l.firstDataLine, l.preview = lines[first], slices.DeleteFunc(rows[first:], isComment)
 }
 
-// splitsNumbers spots a row whose decimal commas were taken for separators.
-func (l layout) splitsNumbers(row []string) bool {
-	return l.separator == ',' && l.header != nil && len(row) > len(l.header) && countNumbers(row[len(l.header):]) > 0
+// checkWidth spots a row whose decimal commas were taken for separators.
+func (l layout) checkWidth(row []string) error {
+	if l.separator == ',' && l.header != nil && len(row) > len(l.header) && countNumbers(row[len(l.header):]) > 0 {
+		return fmt.Errorf("has %d fields and the header %d; if numbers have decimal commas, save the table with semicolons between columns", len(row), len(l.header))
+	}
+	return nil
 }
 
 func isData(row []string) bool { return !isComment(row) && countNumbers(row) >= 2 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // decimalMark says how to read a number such as 1,234 or 1.234, in which the one mark could be
@@ -15,6 +17,7 @@ import (
 type decimalMark uint8
 
 const (
+	// Both together leave either mark in doubt.
 	decimalPoint decimalMark = 1 << iota
 	decimalComma
 	// decimalUnknown takes a point as decimal, as nearly all loggers mean it, and refuses a comma.
@@ -33,7 +36,7 @@ var (
 	grouped = []*regexp.Regexp{
 		regexp.MustCompile(`^([-+]?[1-9]\d{0,2}(?:,\d{3})+)(\.\d+)?$`),
 		regexp.MustCompile(`^([-+]?[1-9]\d{0,2}(?:\.\d{3})+)(,\d+)?$`),
-		regexp.MustCompile(`^([-+]?[1-9]\d{0,2}(?:[' \x{a0}\x{202f}\x{2019}]\d{3})+)([.,]\d+)?$`),
+		regexp.MustCompile(`^([-+]?[1-9]\d{0,2}(?:[' \x{2019}]\d{3})+)([.,]\d+)?$`),
 	}
 	separators = regexp.MustCompile(`[^-+\d]`)
 )
@@ -58,7 +61,8 @@ func markOf(text string) decimalMark {
 }
 
 // findDecimalMarks judges each column by its own cells first, and then by the rest of the table.
-func findDecimalMarks(rows [][]string) []decimalMark {
+// Semicolons suggest a country where a point separates thousands.
+func findDecimalMarks(rows [][]string, separator rune) []decimalMark {
 	var marks []decimalMark
 	var overall decimalMark
 	for _, row := range rows {
@@ -76,6 +80,8 @@ func findDecimalMarks(rows [][]string) []decimalMark {
 			marks[column] = decimalCommaElsewhere
 		case mark == decimalUnknown && overall == decimalPoint:
 			marks[column] = decimalPoint
+		case overall == decimalUnknown && separator == ';':
+			marks[column] = decimalPoint | decimalComma
 		}
 	}
 	return marks
@@ -98,7 +104,7 @@ func parseNumber(text string, mark decimalMark) (float64, error) {
 	if slices.Contains(blanks, strings.ToLower(text)) {
 		return 0, errBlank
 	}
-	plain := strings.Replace(text, "−", "-", 1)
+	plain := strings.Replace(norm.NFKC.String(text), "−", "-", 1)
 	if eitherMark.MatchString(plain) {
 		comma := strings.Contains(plain, ",")
 		switch {

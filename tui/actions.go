@@ -39,15 +39,15 @@ func (c *Console) control(control view.Control, value float64) {
 }
 
 func (c *Console) start(int) {
-	var real []string
+	var names []string
 	for _, robot := range c.snapshot.Robots {
 		if !robot.Simulated() {
-			real = append(real, robot.Name)
+			names = append(names, robot.Name)
 		}
 	}
 	question := "Start the simulated mission?"
-	if real != nil {
-		question = fmt.Sprintf("Take command of %s, arm and start? Real robots will move.", strings.Join(real, ", "))
+	if names != nil {
+		question = fmt.Sprintf("Take command of %s, arm and start? Real robots will move.", strings.Join(names, ", "))
 	}
 	c.confirm(question, func() { c.instruct("", mission.Start) })
 }

@@ -80,7 +80,7 @@ type (
 
 // New returns a console on a mission. With ascii it uses no colour and no other characters.
 func New(m view.Mission, ascii bool) *Console {
-	c := &Console{mission: m, snapshot: m.Snapshot(), theme: newTheme(ascii), layer: view.Mean, method: fusion.FuDGE, size: size{80, 24}}
+	c := &Console{mission: m, theme: newTheme(ascii), layer: view.Mean, method: fusion.FuDGE, size: size{80, 24}}
 	c.refresh()
 	return c
 }

@@ -52,7 +52,7 @@ func keyTable() []binding {
 		{keys: keys("esc"), label: "back", help: "go back", group: consoleGroup, when: (*Console).canGoBack, do: (*Console).goBack},
 		{keys: keys("R"), label: "recall all", help: "recall every robot", group: ordersGroup, when: flying, urgent: true, do: all(mission.Recall)},
 		{keys: keys("space p"), show: "space", label: "pause", help: "pause or play", group: clockGroup, when: (*Console).clockRuns, do: (*Console).togglePause},
-		{keys: keys("[ ] home end"), show: "[ ]", label: "seek", help: "seek in a replay; also home, end", group: clockGroup, when: (*Console).replaying, do: (*Console).seek},
+		{keys: keys("[ ] home end"), show: "[ ]", label: "seek", help: "seek a replay; also home, end", group: clockGroup, when: (*Console).replaying, do: (*Console).seek},
 		{keys: keys("L l"), show: "l", label: "layer", help: "next layer; L goes back", group: mapGroup, when: onMap, do: (*Console).cycleLayer},
 		{keys: keys("f"), label: "fuse", help: "fuse now", group: ordersGroup, when: flying, do: (*Console).fuse},
 		{keys: keys("e"), label: "edit", help: "edit in mid-mission", group: settingGroup, when: (*Console).canOpenEditor, do: (*Console).openEditor},

@@ -6,6 +6,7 @@ import (
 
 	"fieldfuse/mission"
 	"fieldfuse/mission/view"
+	"fieldfuse/tui/heatmap"
 )
 
 const (
@@ -123,23 +124,30 @@ func (c *Console) body() block {
 	case c.screen == resultScreen:
 		return c.resultPanel(whole)
 	}
-	l := c.layout()
-	query := c.mapQuery(l.main)
-	picture := c.pictureFor(query)
-	return beside(c.mapPanel(picture, l.main), c.side(l, picture))
+	return c.mapScreenBody(c.layout())
 }
 
-func (c *Console) side(l layout, picture view.Picture) block {
+func (c *Console) mapScreenBody(l layout) block {
+	picture := c.pictureFor(c.mapQuery(l.main))
 	if c.showsEditor() {
-		return c.editorPanels(l.side)
+		return beside(c.mapPanel(picture, nil, l.main), c.editorPanels(l.side))
 	}
 	side := c.teamPanel(l.team)
+	var alike [][]float64
 	if l.experts.height > 0 {
-		side = append(side, c.expertsPanel(l.experts, picture)...)
+		experts, kind := c.pictureFor(c.expertsQuery(l.experts)), picture.Query.Layers[0].Kind
+		var shared *heatmap.Scale
+		if kind == view.Mean || kind == view.Own || kind == view.Truth {
+			alike = experts.Planes
+			scale, _ := c.scaleFor(kind, slices.Concat(picture.Planes, alike)...)
+			shared = &scale
+		}
+		side = append(side, c.expertsPanel(experts, shared, l.experts)...)
 	}
-	errors, events := c.errorsPanel(picture, l.errors), c.eventsPanel(l.events)
-	if l.errorsBesideEvents {
-		return append(side, beside(errors, events)...)
+	if errors, events := c.errorsPanel(picture, l.errors), c.eventsPanel(l.events); l.errorsBesideEvents {
+		side = append(side, beside(errors, events)...)
+	} else {
+		side = slices.Concat(side, errors, events)
 	}
-	return slices.Concat(side, errors, events)
+	return beside(c.mapPanel(picture, alike, l.main), side)
 }

@@ -80,9 +80,10 @@ func (c *Console) layerName(layer view.Layer) string {
 	}[layer.Kind]
 }
 
-func (c *Console) mapPanel(picture view.Picture, outer size) block {
+// mapPanel stretches its scale to hold any planes that are shown alike.
+func (c *Console) mapPanel(picture view.Picture, alike [][]float64, outer size) block {
 	t, layer := &c.theme, picture.Query.Layers[0]
-	scale, hasScale := c.scaleFor(layer.Kind, picture.Planes[0])
+	scale, hasScale := c.scaleFor(layer.Kind, slices.Concat(picture.Planes, alike)...)
 	canvas := c.paint(picture, 0, scale)
 	c.overlay(canvas, picture, everyRobot)
 	if c.cursor != nil {

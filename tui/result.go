@@ -7,6 +7,7 @@ import (
 
 	"fieldfuse/core/fusion"
 	"fieldfuse/mission/view"
+	"fieldfuse/profiles"
 )
 
 // resultSizes splits the body between the three maps and the verdict.
@@ -32,7 +33,7 @@ func (c *Console) resultPanel(outer size) block {
 	picture := c.pictureFor(c.resultQuery(outer))
 	label := func(layer view.Layer) (string, int) {
 		if fused != nil && layer.Method == fused.Recommended {
-			return t.good.Bold(true).Render(layer.Method.Title() + " " + t.star), noRobots
+			return t.chosen.Render(layer.Method.Title() + " " + t.star), noRobots
 		}
 		return t.strong.Render(layer.Method.Title()), noRobots
 	}
@@ -72,7 +73,7 @@ func (c *Console) verdictLines(picture view.Picture, width int) []string {
 	default:
 		files = "Files are in " + s.Files.Folder + ": map.csv, maps/, samples.csv, tracks.csv, summary.json"
 	}
-	return append(lines, wrap(files, width)...)
+	return append(lines, wrap(profiles.Printable(files), width)...)
 }
 
 func (c *Console) scoreTable(picture view.Picture) []string {
@@ -81,7 +82,7 @@ func (c *Console) scoreTable(picture view.Picture) []string {
 		if !c.snapshot.HasTruth {
 			truth = ""
 		}
-		return fmt.Sprintf("%-7s %14s %15s %11s", method, heldOut, coverage, truth)
+		return fmt.Sprintf("%-7s %14s %17s %11s", method, heldOut, coverage, truth)
 	}
 	lines := []string{t.dim.Render(row("method", "held-out RMSE", "in 95% interval", "true RMSE"))}
 	for _, score := range fused.Scores {
@@ -91,7 +92,7 @@ func (c *Console) scoreTable(picture view.Picture) []string {
 		}
 		line := row(score.Method.Title(), figure(score.RMSE)+" "+c.snapshot.Unit, fmt.Sprintf("%.0f%%", 100*score.Coverage), truth)
 		if score.Method == fused.Recommended {
-			line = t.good.Bold(true).Render(line + "  " + t.star + " recommended")
+			line = t.chosen.Render(line + "  " + t.star + " recommended")
 		}
 		lines = append(lines, line)
 	}

@@ -19,7 +19,7 @@ import (
 const minGaugeWidth = 40
 
 var budgetNames = map[profiles.Setting]string{
-	profiles.BudgetS: "time", profiles.BudgetM: "dist", profiles.BudgetSamples: "smpl", profiles.BudgetWh: "ener",
+	profiles.BudgetS: "time", profiles.BudgetM: "travel", profiles.BudgetSamples: "count", profiles.BudgetWh: "energy",
 }
 
 func budgetsOf(robot *view.Robot) []profiles.Setting {
@@ -56,7 +56,7 @@ func (c *Console) teamPanel(outer size) block {
 			for _, budget := range budgets {
 				const figuresWidth = 13
 				used, limit := *robot.Used.Of(budget), *robot.Budget.Of(budget)
-				line += "   " + t.dim.Render(budgetNames[budget]) + " " + c.budgetGauge(i, budget, used/limit, width/perLine-8-figuresWidth) +
+				line += "   " + t.dim.Render(t.fit(budgetNames[budget], 7)) + c.budgetGauge(i, budget, used/limit, width/perLine-10-figuresWidth) +
 					fmt.Sprintf("%*s", figuresWidth, spending(budget, used, limit))
 			}
 			lines = append(lines, line)
@@ -123,7 +123,7 @@ func (c *Console) robotFigures(robot *view.Robot, width int) string {
 		samples += t.warn.Render(fmt.Sprintf("+%d bad", robot.Rejected))
 	}
 	if width < 50 {
-		return samples + t.dim.Render("n ") + link
+		return t.dim.Render("n=") + samples + " " + link
 	}
 	figures := samples + t.dim.Render(" samples  link ") + link
 	if robot.BatteryPct != robotlink.Unknown {

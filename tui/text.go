@@ -126,7 +126,7 @@ func spending(budget profiles.Setting, used, limit float64) string {
 		return fmt.Sprintf("%.0f/%.0f", used, limit)
 	case budget == profiles.BudgetM && limit >= 10_000:
 		used, limit, unit = used/1000, limit/1000, " km"
-	case budget == profiles.BudgetS && limit >= 36_000:
+	case budget == profiles.BudgetS && limit >= 10_000:
 		used, limit, unit = used/3600, limit/3600, " h"
 	}
 	return heatmap.Number(used, limit/50) + "/" + heatmap.Number(limit, limit/50) + unit

@@ -14,8 +14,8 @@ type theme struct {
 	ascii  bool
 	border lipgloss.Border
 
-	frame, title, strong, dim, key, good, warn, bad, badge, alarm lipgloss.Style
-	robots, tags                                                  []lipgloss.Style
+	frame, title, strong, dim, key, good, chosen, warn, bad, badge, alarm lipgloss.Style
+	robots, tags                                                          []lipgloss.Style
 
 	gaugeFull, gaugeEmpty, gaugeReserve, knob, pointer, dot, more, star string
 	sparks                                                              []rune
@@ -52,6 +52,7 @@ func newTheme(ascii bool) theme {
 	t := theme{
 		border: lipgloss.RoundedBorder(),
 		frame:  ink(0x565a6e), dim: ink(0x868aa0), good: ink(0x44bf70), warn: ink(0xe0a030), bad: ink(0xf05555).Bold(true),
+		chosen: ink(0x44bf70).Bold(true),
 		strong: lipgloss.NewStyle().Bold(true),
 		title:  lipgloss.NewStyle().Bold(true).Foreground(accentTeal),
 		key:    lipgloss.NewStyle().Bold(true).Foreground(accentTeal),

@@ -80,13 +80,12 @@ func (c *Console) expertsQuery(outer size) view.Query {
 	return c.tilesQuery(outer.inner(), c.ownLayers())
 }
 
-// expertsPanel shares the main map's scale whenever that shows the field itself.
-func (c *Console) expertsPanel(outer size, main view.Picture) block {
-	picture := c.pictureFor(c.expertsQuery(outer))
-	scale, ok := c.scaleFor(view.Own, picture.Planes...)
+// expertsPanel has a legend of its own unless it shares the main map's scale.
+func (c *Console) expertsPanel(picture view.Picture, shared *heatmap.Scale, outer size) block {
 	title := c.theme.title.Render("Each robot's own map")
-	if kind := main.Query.Layers[0].Kind; kind == view.Mean || kind == view.Own || kind == view.Truth {
-		scale, _ = c.scaleFor(kind, main.Planes[0])
+	scale, ok := c.scaleFor(view.Own, picture.Planes...)
+	if shared != nil {
+		scale = *shared
 	} else if ok {
 		title += "  " + c.legend(view.Own, scale, outer.width/3)
 	}

@@ -21,7 +21,7 @@ type Prior struct {
 
 // The priors' medians, as shares of the scales above, and their spreads in natural logarithms.
 const (
-	medianLength  = 0.15
+	medianLength  = 0.1
 	medianNoise   = 0.1
 	logSDLength   = 1.0
 	logSDAspect   = 0.6

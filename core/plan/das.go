@@ -23,5 +23,5 @@ func (d das) Next(s *Situation, robot int) (Choice, bool) {
 	if !ok {
 		return Choice{}, false
 	}
-	return Choice{site, fmt.Sprintf("entropy %.2f for %.0f m", entropy(site), r.TravelM[site])}, true
+	return Choice{site, fmt.Sprintf("%.0f m off, entropy %.2f", r.TravelM[site], entropy(site))}, true
 }

@@ -42,12 +42,6 @@ type Mission struct {
 	Skipped string
 }
 
-// Holds reports whether a folder holds a mission.
-func Holds(folder string) bool {
-	_, err := os.Lstat(filepath.Join(folder, FileName))
-	return err == nil
-}
-
 // Read opens a mission by its folder or its journal. A journal that was cut short gives every
 // whole record; damage before the end is refused by line.
 func Read(path string) (*Mission, error) {

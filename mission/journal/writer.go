@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"fieldfuse/mission"
-	"fieldfuse/profiles"
 	"fieldfuse/robotlink/mavlink"
 )
 
@@ -45,17 +44,6 @@ type spool struct {
 	pending bytes.Buffer
 	// unwritten belongs to the writing goroutine. It keeps what a full disk refused.
 	unwritten bytes.Buffer
-}
-
-// CheckFree refuses a folder that holds a mission.
-func CheckFree(folder string) error {
-	if Holds(folder) {
-		return profiles.Refuse(folder, "already holds a mission, which is never overwritten; choose another folder with --out")
-	}
-	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
-		return profiles.Refuse(folder, "is a file; name a folder with --out")
-	}
-	return nil
 }
 
 // Create starts a mission in a folder. It never replaces one.

@@ -60,8 +60,8 @@ func (p *Player) current() (*mission.State, view.Clock) {
 // Snapshot implements view.Mission.
 func (p *Player) Snapshot() view.Snapshot {
 	state, clock := p.current()
-	snapshot := p.viewer.Snapshot(state, nil)
-	snapshot.Clock, snapshot.Files = clock, view.Files{Folder: p.folder, Done: true, Problem: p.stored.Skipped}
+	snapshot := p.viewer.Snapshot(state, clock, nil)
+	snapshot.Files = view.Files{Folder: p.folder, Done: true, Problem: p.stored.Skipped}
 	return snapshot
 }
 

@@ -26,8 +26,8 @@ func (r *Runner) Snapshot() view.Snapshot {
 	r.mutex.Lock()
 	state, telemetry, clock, files := r.state.Copy(), slices.Clone(r.telemetry), r.shown, r.files
 	r.mutex.Unlock()
-	snapshot := r.viewer.Snapshot(state, telemetry)
-	snapshot.Clock, snapshot.Files = clock, files
+	snapshot := r.viewer.Snapshot(state, clock, telemetry)
+	snapshot.Files = files
 	return snapshot
 }
 

@@ -21,7 +21,7 @@ import (
 type Config struct {
 	Profile *profiles.Profile
 	Seed    uint64
-	// Folder is made when the mission starts.
+	// Folder is made when the mission starts. Without one, a new one is chosen then.
 	Folder string
 	// Speed is how many times faster than real time a simulation runs. 0 chooses one to watch.
 	Speed float64
@@ -33,6 +33,7 @@ type Config struct {
 type Result struct {
 	// Started is false if the operator left during setup. Nothing is written then.
 	Started bool
+	Folder  string
 	Summary export.Summary
 }
 
@@ -64,7 +65,7 @@ type Runner struct {
 
 // New opens the mission's links. Robots are only observed until it is started.
 func New(config Config) (*Runner, error) {
-	if err := journal.CheckFree(config.Folder); err != nil {
+	if err := journal.CheckFree(config.Folder); err != nil && config.Folder != "" {
 		return nil, err
 	}
 	links, err := fleet.Open(config.Profile, config.Seed)
@@ -89,9 +90,9 @@ func (r *Runner) Run() (result Result, err error) {
 		err = errors.Join(err, r.writer.Close())
 		var exportErr error
 		result.Summary, exportErr = guarded(func() (export.Summary, error) {
-			return export.Mission(r.config.Folder, r.state, r.config.Profile.Field.Truth)
+			return export.Mission(r.files.Folder, r.state, r.config.Profile.Field.Truth)
 		})
-		result.Started, err = true, errors.Join(err, exportErr)
+		result.Started, result.Folder, err = true, r.files.Folder, errors.Join(err, exportErr)
 	}
 	_ = r.fleet.Close()
 	r.mutex.Lock()

@@ -39,21 +39,32 @@ func (r *Runner) start() error {
 		r.commit(records)
 		return refusal
 	}
-	startedAt := time.Now()
-	writer, err := journal.Create(r.config.Folder, journal.Header{
-		Format: journal.Format, StartedAt: startedAt.UTC().Truncate(time.Millisecond), Seed: r.config.Seed, Profile: r.config.Profile,
-	})
-	if err != nil {
+	if err := r.openJournal(); err != nil {
 		return err
 	}
-	r.writer = writer
 	r.clock.start()
-	startS := r.clock.nowS
-	r.fleet.Log = func(robot int, nowS float64, frame []byte) {
-		writer.AppendFrame(robot, startedAt.Add(time.Duration((nowS-startS)*float64(time.Second))), frame)
-	}
-	writer.Append(r.setupRecords)
 	r.commit(records)
+	return nil
+}
+
+func (r *Runner) openJournal() (err error) {
+	folder, startedAt, startS := r.config.Folder, time.Now(), r.clock.nowS
+	if folder == "" {
+		if folder, err = journal.NewFolder(r.config.Profile.Name, startedAt); err != nil {
+			return err
+		}
+	}
+	header := journal.Header{Format: journal.Format, StartedAt: startedAt.UTC().Truncate(time.Millisecond), Seed: r.config.Seed, Profile: r.config.Profile}
+	if r.writer, err = journal.Create(folder, header); err != nil {
+		return err
+	}
+	r.writer.Append(r.setupRecords)
+	r.fleet.Log = func(robot int, nowS float64, frame []byte) {
+		r.writer.AppendFrame(robot, startedAt.Add(time.Duration((nowS-startS)*float64(time.Second))), frame)
+	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.files.Folder = folder
 	return nil
 }
 

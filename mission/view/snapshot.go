@@ -107,13 +107,13 @@ type Robot struct {
 }
 
 // Snapshot describes a state. Telemetry, if there is any, is fresher than the records.
-func (v *Viewer) Snapshot(s *mission.State, telemetry []robotlink.Telemetry) Snapshot {
+func (v *Viewer) Snapshot(s *mission.State, clock Clock, telemetry []robotlink.Telemetry) Snapshot {
 	profile := s.Profile
 	snapshot := Snapshot{
 		Name: profiles.Printable(profile.Name), Field: profiles.Printable(profile.Field.Name), Unit: profiles.Printable(profile.Field.Unit),
 		Planner: profiles.Printable(profile.Plan.Planner), Frame: profile.Frame, Bounds: profile.Area.Bounds,
 		Simulated: profile.Simulated(), HasTruth: v.truth != nil,
-		Phase: s.Phase, Revision: s.N, Clock: Clock{TS: s.TS}, Weights: s.Weights, Samples: len(s.Samples),
+		Phase: s.Phase, Revision: s.N, Clock: clock, Weights: s.Weights, Samples: len(s.Samples),
 		Log:    s.Log[max(len(s.Log)-logLines, 0):],
 		Fusing: s.Phase == mission.Running && (s.FuseWanted || s.AllParked()),
 	}
@@ -123,6 +123,8 @@ func (v *Viewer) Snapshot(s *mission.State, telemetry []robotlink.Telemetry) Sna
 	for i := range s.Robots {
 		robot := describe(s, i)
 		if telemetry != nil && s.Robots[i].Parked == nil {
+			now := s.PositionAt(i, clock.TS, telemetry[i])
+			robot.At, robot.Used, robot.BatteryPct = now.At, now.Used, now.BatteryPct
 			robot.refresh(s.Phase, telemetry[i])
 		}
 		robot.Why = profiles.Printable(robot.Why)
@@ -174,10 +176,7 @@ func describe(s *mission.State, i int) Robot {
 
 func (r *Robot) refresh(phase mission.Phase, telemetry robotlink.Telemetry) {
 	const longAgoS = 1e6
-	r.SilenceS, r.LossPct, r.BatteryPct = min(telemetry.SilenceS, longAgoS), telemetry.LossPct, telemetry.BatteryPct
-	if telemetry.Fixed {
-		r.At = telemetry.At
-	}
+	r.SilenceS, r.LossPct = min(telemetry.SilenceS, longAgoS), telemetry.LossPct
 	if phase != mission.Setup {
 		return
 	}

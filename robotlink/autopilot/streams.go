@@ -1,11 +1,15 @@
 package autopilot
 
-import "fieldfuse/robotlink/mavlink"
+import (
+	"math"
+
+	"fieldfuse/robotlink/mavlink"
+)
 
 // keepStreams asks for the messages that we need once the autopilot is heard, and again whenever
 // positions stop, as they do after a reboot.
 func (v *Vehicle) keepStreams() {
-	if v.streams == nil && v.fresh(v.heartbeatAt) && !v.fresh(v.positionAt) && !v.fresh(v.streamsAskedAt) {
+	if v.streams == nil && v.fresh(v.heartbeatAt) && (math.IsInf(v.streamsAskedAt, -1) || !v.fresh(v.positionAt) && !v.fresh(v.streamsAskedAt)) {
 		v.streams = &task{steps: []step{
 			v.setRate(mavlink.IDOf(&mavlink.GPSRawInt{}), 1),
 			v.setRate(mavlink.IDOf(&mavlink.BatteryStatus{}), 1),

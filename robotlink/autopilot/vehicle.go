@@ -106,6 +106,8 @@ func (v *Vehicle) notReady() string {
 		return "the autopilot is another kind of vehicle; mend kind in the profile"
 	case !v.fresh(v.positionAt):
 		return "no GPS fix"
+	case v.streams != nil:
+		return "asking for telemetry"
 	case !v.fresh(v.dwell.heardAt):
 		return fmt.Sprintf("no readings of %s; check sensor in the profile", v.config.Sensor)
 	}

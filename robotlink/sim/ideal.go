@@ -63,7 +63,8 @@ func (r *Ideal) Poll(nowS float64) robotlink.Telemetry {
 	}
 	if r.order.Action == robotlink.GoTo {
 		t.At = r.order.To
-	} else if r.order.Action == robotlink.Measure {
+	}
+	if r.order.Action == robotlink.Measure {
 		reading := robotlink.Reading{At: t.At, Value: r.sensor.read(t.At)}
 		if math.IsNaN(reading.Value) {
 			reading.Value, reading.Rejected = 0, "not a number"

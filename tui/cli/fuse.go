@@ -124,7 +124,7 @@ func summariseFuse(env *environment, set *readings.Set, fit model.Fit) fuseSumma
 		}
 		for _, skip := range input.Skipped {
 			summary.RowsSkipped += skip.Rows
-			env.tell("%s: skipped %d rows, the first on line %d: %s", input.Path, skip.Rows, skip.FirstLine, skip.Reason)
+			env.tell("%s: skipped %d rows, the first on %s", input.Path, skip.Rows, skip)
 		}
 	}
 	for robot, samples := range set.Data.ByRobot() {

@@ -4,12 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
-	"time"
-	"unicode"
 
 	"fieldfuse/mission"
 	"fieldfuse/mission/export"
@@ -71,7 +67,7 @@ func (c *runCommand) Run(env *environment) error {
 		return err
 	}
 	config := runner.Config{
-		Profile: profile, Seed: c.Seed, Folder: cmp.Or(c.Out, newFolder(profile.Name)), Speed: float64(c.Speed),
+		Profile: profile, Seed: c.Seed, Folder: c.Out, Speed: float64(c.Speed),
 		AutoStart: c.Headless || c.Arm || c.Start && profile.Simulated(),
 	}
 	if c.Headless {
@@ -85,7 +81,7 @@ func (c *runCommand) Run(env *environment) error {
 	if !result.Started {
 		return err
 	}
-	return errors.Join(err, reportMission(env, result.Summary, config.Folder, c.JSON), outcome(profile, result.Summary))
+	return errors.Join(err, reportMission(env, result.Summary, result.Folder, c.JSON), outcome(profile, result.Summary))
 }
 
 func (c *runCommand) check(profile *profiles.Profile) error {
@@ -113,22 +109,4 @@ func outcome(profile *profiles.Profile, summary export.Summary) error {
 		}
 	}
 	return nil
-}
-
-// newFolder names a folder under missions/ that is not there yet.
-func newFolder(profileName string) string {
-	safe := strings.Map(func(c rune) rune {
-		if unicode.IsLetter(c) || unicode.IsDigit(c) {
-			return c
-		}
-		return '-'
-	}, profileName)
-	first := filepath.Join("missions", cmp.Or(strings.Trim(safe, "-"), "mission")+time.Now().Format("-20060102-150405"))
-	folder := first
-	for n := 2; ; n++ {
-		if _, err := os.Lstat(folder); err != nil {
-			return folder
-		}
-		folder = fmt.Sprintf("%s-%d", first, n)
-	}
 }

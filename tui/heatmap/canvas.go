@@ -20,6 +20,9 @@ func Fit(bounds geo.Bounds, cols, rows int) geo.Grid {
 	cols, rows = max(cols, 1), max(rows, 1)
 	span := bounds.Span()
 	pixelM := max(span.X/float64(cols), span.Y/float64(2*rows))
+	if wholeRows := math.Floor(span.Y/pixelM/2 + 1e-6); wholeRows >= 4 {
+		pixelM = span.Y / (2 * wholeRows) // so that no character is half in the area
+	}
 	whole := func(pixels float64) int { return max(int(math.Ceil(pixels-1e-6)), 1) }
 	return Around(bounds.Centre(), pixelM, min(whole(span.X/pixelM), cols), min(whole(span.Y/pixelM/2), rows))
 }
