@@ -8,10 +8,6 @@ linters:
       exclude-functions: [(io/fs.File).Close, (*os.File).Close, os.RemoveAll]
     exhaustive:
       default-signifies-exhaustive: true
-    misspell:
-      locale: UK
-      # Names that other people's formats and libraries fix.
-      ignore-rules: [color, center, optimize, serialization, meters, xllcenter, yllcenter]
     # Imports run one way: tui → mission → robotlink, profiles → core.
     depguard:
       rules:
