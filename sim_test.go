@@ -14,7 +14,7 @@ import (
 )
 
 // serve starts fieldfuse sim, and returns the flags that join a mission to its robots.
-func serve(t *testing.T, profile string, robots int, args ...string) (flags []string) {
+func serve(t testing.TB, profile string, robots int, args ...string) (flags []string) {
 	t.Helper()
 	command := exec.Command(binary, append([]string{"sim", profile}, args...)...)
 	output, err := command.StdoutPipe()

@@ -17,10 +17,10 @@ import (
 )
 
 // surveyError flies the benchmark survey, checks the tracks, and scores one map from the files alone.
-func surveyError(t *testing.T, field string, budgetS, noiseSD float64, planner, method string, seed int) float64 {
+func surveyError(t *testing.T, field string, budgetS, noiseSD float64, planner, method string, seed int, more ...string) float64 {
 	path := sharedFile(t, "data/fields/km-"+field+".asc")
-	folder, _ := fly(t, sharedFile(t, "profiles/survey.toml"), "--seed", fmt.Sprint(seed), "--set", "field.truth="+path, "--set", "plan.planner="+planner,
-		"--set", fmt.Sprint("robot.budget_s=", budgetS), "--set", fmt.Sprint("robot.noise_sd=", noiseSD))
+	folder, _ := fly(t, sharedFile(t, "profiles/survey.toml"), append(more, "--seed", fmt.Sprint(seed), "--set", "field.truth="+path, "--set", "plan.planner="+planner,
+		"--set", fmt.Sprint("robot.budget_s=", budgetS), "--set", fmt.Sprint("robot.noise_sd=", noiseSD))...)
 	tracks := tracksOf(t, folder)
 	for name, track := range tracks {
 		if last := track[len(track)-1]; last.tS > budgetS || last.at.DistanceTo(geo.Point{X: 500, Y: 10}) > 0.05 || len(tracks) != 3 {
@@ -106,5 +106,22 @@ func BenchmarkHeadless(b *testing.B) {
 				fly(b, sharedFile(b, "profiles/survey.toml"), args...)
 			}
 		})
+	}
+}
+
+func TestSurveyThroughALossyLinkIsNearlyAsGood(t *testing.T) {
+	t.Parallel()
+	logRatio := 0.0
+	const seeds = 5
+	for field, noiseSD := range map[string]float64{"jacksboro": 4.9, "plume": 0.27, "rockies": 13.7} {
+		for _, budgetS := range []float64{1500, 3000} {
+			for seed := 1; seed <= seeds; seed++ {
+				lossy := surveyError(t, field, budgetS, noiseSD, "ucb", "pooled", seed, "--set", "sim.loss_pct=30")
+				logRatio += math.Log(lossy/surveyError(t, field, budgetS, noiseSD, "ucb", "pooled", seed)) / (6 * seeds)
+			}
+		}
+	}
+	if t.Logf("30%% loss gives %.3f times the error", math.Exp(logRatio)); math.Exp(logRatio) > 1.15 {
+		t.Fail()
 	}
 }

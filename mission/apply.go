@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"fieldfuse/core/fusion"
+	"fieldfuse/core/geo"
 	"fieldfuse/core/gp"
 	"fieldfuse/mission/model"
 	"fieldfuse/profiles"
-	"fieldfuse/robotlink"
 )
 
 // Apply enters a record in the books. It decides nothing, so a stored mission reads the same
@@ -19,23 +19,19 @@ func (s *State) Apply(record Record) error {
 	if err := s.check(record, robot); err != nil {
 		return err
 	}
-	if note := describe(record, s.Profile); note.Text != "" {
+	if note := describe(record, s.Profile); note.Text != "" && !s.isRepeat(record, robot) {
 		s.Log = append(s.Log, Entry{record.TS, robot, note})
 	}
-	switch {
+	if sample := record.Sample; (record.Reached != nil || sample != nil && !sample.Passing) && s.Robots[robot].Goal != nil {
+		s.Visited = append(s.Visited, s.Robots[robot].Goal.At)
+	}
+	switch sample := record.Sample; {
 	case record.Position != nil:
 		s.Tracks[robot] = append(s.Tracks[robot], Fix{record.TS, record.Position.At})
-	case record.Sample != nil:
-		if goal := s.Robots[robot].Goal; goal != nil {
-			s.Visited = append(s.Visited, goal.At)
-		}
-		if sample := record.Sample; sample.Rejected == "" {
-			s.Samples = append(s.Samples, model.Sample{Sample: gp.Sample{At: sample.At, Value: sample.Value}, TS: record.TS, Robot: robot})
-		} else {
-			s.Blanks = append(s.Blanks, sample.At)
-		}
-	case record.Dropped != nil && record.Dropped.At != nil:
-		s.Visited = append(s.Visited, *record.Dropped.At)
+	case sample != nil && sample.Rejected == "":
+		s.Samples = append(s.Samples, model.Sample{Sample: gp.Sample{At: sample.At, Value: sample.Value}, TS: record.TS, Robot: robot})
+	case sample != nil && !sample.Passing:
+		s.Blanks = append(s.Blanks, sample.At)
 	case record.Fit != nil:
 		s.Fits = append(s.Fits, *record.Fit)
 	case record.Fusion != nil:
@@ -43,6 +39,15 @@ func (s *State) Apply(record Record) error {
 	}
 	s.apply(record, robot)
 	return nil
+}
+
+// isRepeat keeps a run of readings that are bad in one way from filling the log.
+func (s *State) isRepeat(record Record, robot int) bool {
+	if record.Sample == nil || !record.Sample.Passing {
+		return false
+	}
+	rejected := s.Robots[robot].Rejected
+	return len(rejected) > 0 && rejected[len(rejected)-1].Reason == record.Sample.Rejected
 }
 
 func (s *State) check(r Record, robot int) error {
@@ -55,6 +60,8 @@ func (s *State) check(r Record, robot int) error {
 	case r.Fit != nil && !r.Fit.Valid(len(s.Robots)),
 		r.Fusion != nil && (!r.Fusion.Valid(len(s.Robots)) || !slices.Contains(fusion.Methods, r.Fusion.Recommended)):
 		return errors.New("the hyperparameters are not valid")
+	case r.Fusion != nil && slices.ContainsFunc(r.Fusion.Offsets, func(o fusion.Offset) bool { return o.Robot < 0 || o.Robot >= len(s.Robots) }):
+		return errors.New("an offset is of no robot")
 	case r.End != nil && !r.End.Phase.Over():
 		return fmt.Errorf("a mission cannot end as %q", r.End.Phase)
 	}
@@ -64,6 +71,8 @@ func (s *State) check(r Record, robot int) error {
 func (b *Books) apply(record Record, robot int) {
 	b.N, b.TS = record.N, record.TS
 	switch {
+	case record.Closed != nil:
+		b.close(*record.Closed)
 	case robot >= 0:
 		b.Robots[robot].apply(record)
 	case record.Fusion != nil:
@@ -82,85 +91,14 @@ func (b *Books) apply(record Record, robot int) {
 	}
 }
 
-func (r *Robot) apply(record Record) {
-	switch {
-	case record.Position != nil:
-		if r.StartPct == robotlink.Unknown {
-			r.StartPct = record.Position.BatteryPct
+// close also makes every boat think again, since its goal or its way may now be shut.
+func (b *Books) close(patch Closed) {
+	b.Ground = b.Ground.With(profiles.Zone{
+		Name: "shallows", Polygons: []geo.Polygon{b.Profile.Circle(patch.Centre, patch.RadiusM)}, Blocks: []profiles.Kind{profiles.Boat},
+	})
+	for i := range b.Robots {
+		if r := &b.Robots[i]; r.Kind == profiles.Boat {
+			r.forgetGoal()
 		}
-		r.Position, r.PositionTS = *record.Position, record.TS
-	case record.Command != nil:
-		r.obey(*record.Command)
-	case record.Home != nil:
-		r.Home = *record.Home
-	case record.Sample != nil:
-		r.applySample(*record.Sample)
-	case record.Goal != nil:
-		r.Goal = record.Goal
-	case record.Dropped != nil:
-		r.Goal = nil
-		r.Setbacks++
-		r.forgetRoute()
-	case record.Route != nil:
-		r.Route, r.Arrived = record.Route.Waypoints, false
-	case record.Order != nil:
-		r.Order, r.OrderTS, r.Busy = *record.Order, record.TS, true
-	case record.Outcome != nil:
-		r.applyOutcome(*record.Outcome)
-	case record.TurnHome != nil:
-		r.Homing, r.Goal, r.Held, r.Setbacks = record.TurnHome, nil, false, 0
-		r.forgetRoute()
-	case record.Contact != nil:
-		if r.Contact = *record.Contact; r.Pilot != "" {
-			r.Goal, r.Busy, r.Underway, r.Held = nil, false, false, false
-			r.forgetRoute()
-		}
-	case record.Parked != nil:
-		r.Parked, r.Goal, r.Busy, r.Held = record.Parked, nil, false, false
-		r.forgetRoute()
-	}
-}
-
-func (r *Robot) forgetRoute() { r.Route, r.Arrived = nil, false }
-
-func (r *Robot) applySample(sample robotlink.Reading) {
-	if sample.Rejected == "" {
-		r.Used.Samples++
-	} else {
-		r.Rejected++
-	}
-	r.Goal, r.Setbacks = nil, 0
-	r.forgetRoute()
-}
-
-func (r *Robot) applyOutcome(outcome robotlink.Outcome) {
-	r.Busy = false
-	switch {
-	case outcome.Problem != "":
-		r.Setbacks++
-	case r.Order.Action == robotlink.Launch:
-		r.Underway = true
-	case r.Order.Action == robotlink.GoTo && len(r.Route) > 0:
-		r.Route = r.Route[1:]
-		r.Arrived = len(r.Route) == 0
-	}
-}
-
-func (r *Robot) obey(command Command) {
-	switch command.Verb {
-	case Hold:
-		r.Held = true
-		r.forgetRoute()
-	case Resume:
-		if !r.Held && r.Pilot == "" {
-			r.Homing = nil
-		}
-		r.Held, r.Pilot = false, ""
-		r.forgetRoute()
-	case Set:
-		if value := r.Of(command.Setting); value != nil {
-			*value = command.Value
-		}
-	default:
 	}
 }

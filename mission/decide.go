@@ -6,6 +6,7 @@ import (
 
 	"fieldfuse/core/geo"
 	"fieldfuse/mission/model"
+	"fieldfuse/profiles"
 	"fieldfuse/robotlink"
 )
 
@@ -78,6 +79,9 @@ func Decide(s *State, event Event) ([]Record, error) {
 	case Fitted:
 		d.emit(noRobot, Record{Fit: new(model.Fit(input))})
 	case Fused:
+		for _, offset := range input.Offsets {
+			d.warn(noRobot, "%s reads %+.3g %s against the others where they overlap; see sensor_offset", d.Robots[offset.Robot].Name, offset.By, d.Profile.Field.Unit)
+		}
 		d.emit(noRobot, Record{Fusion: new(model.Fusion(input))})
 		d.fusedAll = input.Samples == d.samples
 	case Failed:
@@ -118,7 +122,7 @@ func (d *decider) forEachOut(do func(robot int)) {
 // every corner and each decision can be checked against where it was made.
 func (d *decider) emit(robot int, record Record) {
 	if robot != noRobot {
-		if record.Position == nil && d.Phase == Running {
+		if passing := record.Sample != nil && record.Sample.Passing; record.Position == nil && !passing && d.Phase == Running {
 			d.recordPosition(robot)
 		}
 		record.Robot = d.Robots[robot].Name
@@ -169,8 +173,13 @@ func (d *decider) consider(robot int, goal geo.Point, reason string) {
 		d.emit(robot, Record{Dropped: &Dropped{"no legal route leads there and back", &goal}})
 		return
 	}
+	if slices.ContainsFunc(d.Occupied(robot), func(p geo.Point) bool { return p.DistanceTo(goal) < d.Profile.Area.SeparationM }) {
+		d.emit(robot, Record{Dropped: &Dropped{Reason: "another robot is there"}})
+		return
+	}
 	now := d.now(robot)
-	if budget, refused := d.tariff(robot, now.Used).Refuses(d.Profile.Frame.TripAlong(now.At, route), back); refused {
+	tariff := d.tariff(robot, now)
+	if budget, refused := tariff.Refuses(d.Profile.Frame.TripAlong(now.At, route), back); refused {
 		d.emit(robot, Record{Dropped: &Dropped{Reason: fmt.Sprintf("%s does not allow it", budget)}})
 		return
 	}
@@ -193,12 +202,16 @@ func (d *decider) routeTo(robot int, goal geo.Point) (route []geo.Point, back ge
 	return route, back, canGo && canReturn
 }
 
+// routeHome goes back through closed shallows if they have shut every other way: it came that way.
 func (d *decider) routeHome(robot int) ([]geo.Point, bool) {
-	base, err := d.Base(robot)
-	if err != nil {
-		return nil, false
+	for _, ground := range []*profiles.Ground{d.Ground, d.Profile.Ground} {
+		if base, err := ground.Base(d.Robots[robot].Robot); err == nil {
+			if route, ok := base.RouteHome(d.now(robot).At); ok {
+				return route, true
+			}
+		}
 	}
-	return base.RouteHome(d.now(robot).At)
+	return nil, false
 }
 
 func (d *decider) turnHome(robot int, cause Cause, reason string) {

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"fieldfuse/core/geo"
 	"fieldfuse/profiles"
 	"fieldfuse/robotlink"
 )
@@ -18,9 +17,6 @@ type Instruction struct {
 	Command
 }
 
-// ErrNotReady is why a start is refused while a robot has yet to pass its checks.
-var ErrNotReady = errors.New("is not ready")
-
 func (d *decider) obey(in Instruction) error {
 	robot := d.Find(in.Robot)
 	switch {
@@ -31,7 +27,7 @@ func (d *decider) obey(in Instruction) error {
 	case in.Verb == Set:
 		return d.set(robot, in.Command)
 	case in.Verb == Start:
-		return d.start()
+		return d.start(in.Command)
 	case d.Phase == Setup:
 		return errors.New("the mission has not started")
 	case in.Verb == Fuse && d.samples == 0:
@@ -48,57 +44,11 @@ func (d *decider) obey(in Instruction) error {
 	return d.instructAll(in.Verb)
 }
 
-func (d *decider) start() error {
-	if d.Phase != Setup {
-		return errors.New("the mission has already started")
-	}
-	homes := make([]geo.Point, len(d.Robots))
-	for robot := range d.Robots {
-		r, telemetry := &d.Robots[robot], d.event.Telemetry[robot]
-		if telemetry.NotReady != "" {
-			return fmt.Errorf("robot %q %w: %s", r.Name, ErrNotReady, telemetry.NotReady)
-		}
-		if homes[robot] = r.Home; r.Simulated() {
-			continue
-		}
-		if _, err := d.Profile.Ground.Base(r.Kind, telemetry.At); err != nil {
-			return fmt.Errorf("robot %q %w", r.Name, err)
-		}
-		if r.HomeAtLaunch {
-			homes[robot] = telemetry.At
-		}
-	}
-	if err := d.checkSomeoneCanLeave(); err != nil {
-		return err
-	}
-	for robot, home := range homes {
-		if home != d.Robots[robot].Home {
-			d.emit(robot, Record{Home: &home})
-		}
-	}
-	d.emit(noRobot, Record{Command: &Command{Verb: Start}})
-	d.forEachOut(d.recordPosition)
-	return nil
-}
-
-// checkSomeoneCanLeave prices a sample on each robot's doorstep.
-func (d *decider) checkSomeoneCanLeave() error {
-	var budget profiles.Setting
-	for robot := range d.Robots {
-		var refused bool
-		if budget, refused = d.Tariff(robot).Refuses(geo.Trip{Legs: 1}, geo.Trip{Legs: 1}); !refused {
-			return nil
-		}
-	}
-	return fmt.Errorf("no robot can leave home: %s of robot %q is too small for one sample and the way back, with its reserve; raise it",
-		budget, d.Robots[len(d.Robots)-1].Name)
-}
-
 func (d *decider) abandon() {
 	d.emit(noRobot, Record{Command: &Command{Verb: Abandon}})
 	d.forEachOut(func(robot int) {
 		if r := &d.Robots[robot]; r.Launched() && r.Pilot == "" && !r.Doing(robotlink.Park) {
-			d.order(robot, robotlink.Hold, geo.Point{})
+			d.order(robot, robotlink.Hold)
 		}
 		d.emit(robot, Record{Parked: &Parked{Away: !d.atHome(robot), Reason: "abandoned"}})
 	})
@@ -135,6 +85,8 @@ func (d *decider) instruct(robot int, verb Verb) error {
 		return d.hold(robot)
 	case verb != Resume:
 		return fmt.Errorf("%q is not an order", verb)
+	case r.Control == robotlink.Failsafe:
+		return fmt.Errorf("%s cannot be taken back now: %s", r.Name, r.Pilot)
 	case !r.Held && r.Pilot == "" && !recalled:
 		return fmt.Errorf("%s is neither held nor recalled", r.Name)
 	}
@@ -159,7 +111,7 @@ func (d *decider) hold(robot int) error {
 	r := &d.Robots[robot]
 	switch _, reason, must := d.mustTurnHome(robot); {
 	case r.Pilot != "":
-		return fmt.Errorf("a pilot has command of %s", r.Name)
+		return fmt.Errorf("%s is not ours to hold: %s", r.Name, r.Pilot)
 	case r.Held:
 		return fmt.Errorf("%s is already held", r.Name)
 	case must && r.Homing != nil:
@@ -199,7 +151,7 @@ func (d *decider) setBudget(robot int, command Command) error {
 	limit := r.Budget.Of(command.Setting)
 	old := *limit
 	*limit = command.Value
-	hasNone, tariff := r.Budget == profiles.Amounts{}, d.tariff(robot, d.now(robot).Used)
+	hasNone, tariff := r.Budget == profiles.Amounts{}, d.tariff(robot, d.now(robot))
 	*limit = old
 	raised := old > 0 && (command.Value > old || command.Value == 0)
 
@@ -207,7 +159,7 @@ func (d *decider) setBudget(robot int, command Command) error {
 		return fmt.Errorf("%s needs at least one budget", r.Name)
 	}
 	if r.Launched() && !raised {
-		shortfall := d.costOfGoingHome(robot, tariff).Minus(tariff.left)
+		shortfall := d.costOfGoingHome(robot, &tariff).Minus(tariff.left)
 		if short := *shortfall.Of(command.Setting); short > 0 {
 			if command.Setting != profiles.BudgetSamples {
 				short /= 0.99 * (1 - r.ReservePct/100)
@@ -216,8 +168,23 @@ func (d *decider) setBudget(robot int, command Command) error {
 		}
 	}
 	d.emit(robot, Record{Command: &command})
+	d.derivePrimitives()
 	if raised && r.Homing != nil && r.Homing.Cause == Spent && !r.Held && r.Pilot == "" {
 		d.emit(robot, Record{Command: &Command{Verb: Resume}})
 	}
 	return nil
+}
+
+// derivePrimitives keeps the battery primitives that nobody has chosen in step with the budgets.
+func (d *decider) derivePrimitives() {
+	team := make([]profiles.Robot, len(d.Robots))
+	for i := range team {
+		team[i] = d.Robots[i].Robot
+	}
+	profiles.DerivePrimitives(team)
+	for i, derived := range team {
+		if r := &d.Robots[i]; r.BatteryDerived && r.Parked == nil && r.Primitives.Battery != derived.Primitives.Battery {
+			d.emit(i, Record{Command: &Command{Verb: Set, Setting: profiles.PrimitiveBattery, Value: derived.Primitives.Battery, Derived: true}})
+		}
+	}
 }

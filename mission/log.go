@@ -1,10 +1,12 @@
 package mission
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"fieldfuse/profiles"
+	"fieldfuse/robotlink"
 )
 
 // Entry is a line of the event log. Its text is safe to print.
@@ -25,10 +27,14 @@ func describe(r Record, profile *profiles.Profile) Note {
 		return say(Notice, "%s", r.Command.describe())
 	case r.Sample != nil && r.Sample.Rejected != "":
 		return say(Warning, "reading left out: %s", r.Sample.Rejected)
-	case r.Sample != nil:
+	case r.Sample != nil && !r.Sample.Passing:
 		return say(Detail, "read %.4g %s", r.Sample.Value, profile.Field.Unit)
 	case r.Goal != nil:
 		return say(Detail, "goal: %s", r.Goal.Reason)
+	case r.Closed != nil:
+		return say(Warning, "read a depth of %.3g m and is backing out; that patch is closed to boats", r.Closed.DepthM)
+	case r.Order != nil && r.Order.Action == robotlink.Return:
+		return say(Warning, "as a last resort, its autopilot is bringing it straight home")
 	case r.Dropped != nil:
 		return say(Notice, "goal dropped: %s", r.Dropped.Reason)
 	case r.Outcome != nil && r.Outcome.Problem != "":
@@ -38,11 +44,15 @@ func describe(r Record, profile *profiles.Profile) Note {
 	case r.TurnHome != nil:
 		return say(Notice, "turning home: %s", r.TurnHome.Reason)
 	case r.Contact != nil && r.Contact.Silent:
-		return say(Warning, "link lost")
+		return say(Warning, "contact lost: %s", cmp.Or(r.Contact.Trouble, "no heartbeat"))
+	case r.Contact != nil && (r.Contact.Control == robotlink.Failsafe || r.Contact.Control == robotlink.Released):
+		return say(Warning, "its autopilot has command: %s", r.Contact.Pilot)
+	case r.Contact != nil && r.Contact.Control == robotlink.Restarted:
+		return say(Warning, "%s; resume launches it again", r.Contact.Pilot)
 	case r.Contact != nil && r.Contact.Pilot != "":
 		return say(Warning, "a pilot has command (%s); resume takes it back", r.Contact.Pilot)
 	case r.Contact != nil:
-		return say(Notice, "link back")
+		return say(Notice, "in contact and under command")
 	case r.Parked != nil && r.Parked.Away:
 		return say(Warning, "not home: %s", r.Parked.Reason)
 	case r.Parked != nil:
@@ -59,6 +69,8 @@ func describe(r Record, profile *profiles.Profile) Note {
 
 func (c Command) describe() string {
 	switch {
+	case c.Derived:
+		return ""
 	case c.Verb == Start:
 		return "mission started"
 	case c.Verb == Set && c.Value == 0 && new(profiles.Amounts).Of(c.Setting) != nil:

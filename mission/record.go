@@ -22,6 +22,8 @@ type Record struct {
 	Position *Position          `json:"position,omitempty"`
 	Sample   *robotlink.Reading `json:"sample,omitempty"`
 	Goal     *Goal              `json:"goal,omitempty"`
+	Reached  *Reached           `json:"reached,omitempty"`
+	Closed   *Closed            `json:"closed,omitempty"`
 	Dropped  *Dropped           `json:"dropped,omitempty"`
 	Route    *Route             `json:"route,omitempty"`
 	Order    *robotlink.Order   `json:"order,omitempty"`
@@ -56,6 +58,10 @@ type Command struct {
 	// Setting and Value go with Set. A budget of 0 removes that limit.
 	Setting profiles.Setting `json:"setting,omitempty"`
 	Value   float64          `json:"value,omitempty"`
+	// Derived marks a Set that follows from another, rather than the operator's own.
+	Derived bool `json:"derived,omitempty"`
+	// WithoutUnready lets Start leave out the robots that fail preflight.
+	WithoutUnready bool `json:"without_unready,omitempty"`
 }
 
 // Position is where a robot is and what it has spent.
@@ -65,6 +71,7 @@ type Position struct {
 	// MeterWh and BatteryPct are the robot's own figures, or robotlink.Unknown.
 	MeterWh    float64 `json:"meter_wh"`
 	BatteryPct float64 `json:"battery_pct"`
+	LossPct    float64 `json:"loss_pct,omitempty"`
 }
 
 // Goal is a place to sample, which the engine has found affordable.
@@ -75,10 +82,20 @@ type Goal struct {
 	Back geo.Trip `json:"back"`
 }
 
+// Reached says that a robot which samples on the move has come to its goal.
+type Reached struct{}
+
+// Closed says that a patch of water is too shallow for boats.
+type Closed struct {
+	Centre  geo.Point `json:"centre"`
+	RadiusM float64   `json:"radius_m"`
+	DepthM  float64   `json:"depth_m"`
+}
+
 // Dropped says that a goal, or a proposal for one, was given up.
 type Dropped struct {
 	Reason string `json:"reason"`
-	// At, if set, is a place not to propose again.
+	// At, if set, is a place not to propose to this robot again.
 	At *geo.Point `json:"at,omitempty"`
 }
 
@@ -106,8 +123,12 @@ type TurnHome struct {
 
 // Contact says whether a robot is heard, and whether someone else has command of it.
 type Contact struct {
-	Silent bool   `json:"silent,omitempty"`
-	Pilot  string `json:"pilot,omitempty"`
+	// Silent is true while it cannot be commanded, and Trouble says why.
+	Silent  bool   `json:"silent,omitempty"`
+	Trouble string `json:"trouble,omitempty"`
+	// Pilot, while it is not ours, says what it is doing, and Control who has it.
+	Pilot   string            `json:"pilot,omitempty"`
+	Control robotlink.Control `json:"control,omitempty"`
 }
 
 // Parked says that the mission has done with a robot.

@@ -33,7 +33,9 @@ func (p Phase) Over() bool { return p == Finished || p == Interrupted }
 type Books struct {
 	// Profile is as the mission began, less the truth. Weights and Robots hold later changes.
 	Profile *profiles.Profile
-	Seed    uint64
+	// Ground is the profile's, with any patches that have been closed since.
+	Ground *profiles.Ground
+	Seed   uint64
 	// N and TS are those of the last record.
 	N          int
 	TS         float64
@@ -71,16 +73,32 @@ type Robot struct {
 	PositionTS float64
 	// StartPct is the battery's level at the start.
 	StartPct float64
-	Rejected int
+	// MovedTS is when it last came some way, to movedAt. ContactTS is when Contact last changed.
+	MovedTS, ContactTS float64
+	movedAt            geo.Point
+	Pace               Pace
+	Rejected           Rejections
+	// dwellRejected is true once a bad reading has been counted during the present order.
+	dwellRejected bool
 
 	// Order is the last one sent, and Busy says that it has not ended.
 	Order   robotlink.Order
 	OrderTS float64
 	Busy    bool
+	// LegFrom and LegTo are the ends of its last go-to.
+	LegFrom, LegTo geo.Point
 	// Underway is true while we have command of a launched robot.
 	Underway bool
-	// Setbacks counts failed orders and dropped goals since the last sample.
+	// Departed is true once a launch has succeeded. Retake is true while it is to be launched again at once.
+	Departed, Retake bool
+	// Setbacks counts failed orders and dropped goals since it last got somewhere.
 	Setbacks int
+	// FailingTS is when its orders for home began to fail, or 0.
+	FailingTS float64
+	// TriedReturn is true once its autopilot has been left to bring it home.
+	TriedReturn bool
+	// Avoid holds the goals that it could not get to. Its teammates may.
+	Avoid []geo.Point
 
 	Goal *Goal
 	// Route holds the waypoints still to reach. Arrived is true once they are all behind.
@@ -91,12 +109,42 @@ type Robot struct {
 	Parked  *Parked
 }
 
+// Rejections counts a robot's rejected readings by reason, latest reason last.
+type Rejections []Rejection
+
+// Rejection is the count for one reason.
+type Rejection struct {
+	Reason string `json:"reason"`
+	Count  int    `json:"count"`
+}
+
+// Total adds the counts.
+func (all Rejections) Total() (total int) {
+	for _, rejection := range all {
+		total += rejection.Count
+	}
+	return total
+}
+
+// with returns new counts, since copies of the state share the old.
+func (all Rejections) with(reason string) (counted Rejections) {
+	latest := Rejection{reason, 1}
+	for _, rejection := range all {
+		if rejection.Reason == reason {
+			latest.Count += rejection.Count
+		} else {
+			counted = append(counted, rejection)
+		}
+	}
+	return append(counted, latest)
+}
+
 // NewState returns a mission in setup.
 func NewState(profile *profiles.Profile, seed uint64) *State {
 	blind := *profile
 	blind.Field.Truth = nil
 	s := &State{
-		Books:  Books{Profile: &blind, Seed: seed, Phase: Setup, Weights: profile.Plan.Weights},
+		Books:  Books{Profile: &blind, Ground: profile.Ground, Seed: seed, Phase: Setup, Weights: profile.Plan.Weights},
 		Tracks: make([][]Fix, len(profile.Robots)),
 	}
 	for _, robot := range profile.Robots {
@@ -150,14 +198,31 @@ func (r *Robot) Working() bool {
 }
 
 // Waiting reports whether the robot needs a goal.
-func (r *Robot) Waiting() bool { return r.Working() && !r.Held && r.Goal == nil && !r.Busy }
+func (r *Robot) Waiting() bool {
+	return r.Working() && !r.Held && r.Goal == nil && !r.Busy && !r.Retake
+}
 
 // Doing reports whether an order of some kind is in progress.
 func (r *Robot) Doing(action robotlink.Action) bool { return r.Busy && r.Order.Action == action }
 
 // Base returns the routes to and from a robot's home.
 func (b *Books) Base(robot int) (*geo.Base, error) {
-	return b.Profile.Ground.Base(b.Robots[robot].Kind, b.Robots[robot].Home)
+	return b.Ground.Base(b.Robots[robot].Robot)
+}
+
+// Occupied returns the places that a robot's goal must keep away from: where the other surface
+// robots are heading, or else stand.
+func (b *Books) Occupied(robot int) (places []geo.Point) {
+	for i := range b.Robots {
+		switch other := &b.Robots[i]; {
+		case i == robot || b.Profile.Area.SeparationM == 0 || other.Kind == profiles.Copter || b.Robots[robot].Kind == profiles.Copter:
+		case other.Goal != nil:
+			places = append(places, other.Goal.At)
+		default:
+			places = append(places, other.At)
+		}
+	}
+	return places
 }
 
 // AllParked reports whether the mission has done with every robot.

@@ -14,14 +14,15 @@ import (
 
 // document is a profile as it is written. A nil pointer or an empty string is a key left out.
 type document struct {
-	Name   string          `toml:"name,omitempty"`
-	Area   areaSection     `toml:"area,omitempty"`
-	Field  fieldSection    `toml:"field,omitempty"`
-	Plan   planSection     `toml:"plan,omitempty"`
-	Model  modelSection    `toml:"model,omitempty"`
-	Safety safetySection   `toml:"safety,omitempty"`
-	Sim    simSection      `toml:"sim,omitempty"`
-	Robots []*robotSection `toml:"robot"`
+	Name    string          `toml:"name,omitempty"`
+	Area    areaSection     `toml:"area,omitempty"`
+	Field   fieldSection    `toml:"field,omitempty"`
+	Plan    planSection     `toml:"plan,omitempty"`
+	Model   modelSection    `toml:"model,omitempty"`
+	Safety  safetySection   `toml:"safety,omitempty"`
+	Station stationSection  `toml:"station,omitempty"`
+	Sim     simSection      `toml:"sim,omitempty"`
+	Robots  []*robotSection `toml:"robot"`
 }
 
 type areaSection struct {
@@ -32,6 +33,7 @@ type areaSection struct {
 	Stations    string        `toml:"stations,omitempty"`
 	CellM       *float64      `toml:"cell_m"`
 	MarginM     *float64      `toml:"margin_m"`
+	SeparationM *float64      `toml:"separation_m"`
 	Zones       []zoneSection `toml:"zone,omitempty"`
 }
 
@@ -78,29 +80,52 @@ type safetySection struct {
 }
 
 type simSection struct {
-	Ideal *bool `toml:"ideal"`
+	Ideal      *bool     `toml:"ideal"`
+	LossPct    *float64  `toml:"loss_pct"`
+	LatencyS   *float64  `toml:"latency_s"`
+	Baud       *float64  `toml:"baud"`
+	RangeM     *float64  `toml:"range_m"`
+	WindMps    []float64 `toml:"wind_mps,omitempty"`
+	AccelMps2  *float64  `toml:"accel_mps2"`
+	GPSNoiseM  *float64  `toml:"gps_noise_m"`
+	SharedLink bool      `toml:"shared_link,omitempty"`
+}
+
+type stationSection struct {
+	SysID   *float64 `toml:"sysid"`
+	Forward string   `toml:"forward,omitempty"`
 }
 
 type robotSection struct {
-	Name          string            `toml:"name"`
-	Kind          string            `toml:"kind,omitempty"`
-	Link          string            `toml:"link,omitempty"`
-	Protocol      string            `toml:"protocol,omitempty"`
-	SysID         *float64          `toml:"sysid"`
-	Sensor        string            `toml:"sensor,omitempty"`
-	Home          []float64         `toml:"home,omitempty"`
-	SpeedMps      *float64          `toml:"speed_mps"`
-	DwellS        *float64          `toml:"dwell_s"`
-	AltitudeM     *float64          `toml:"altitude_m"`
-	PowerW        *float64          `toml:"power_w"`
-	NoiseSD       *float64          `toml:"noise_sd"`
-	BatteryWh     *float64          `toml:"battery_wh"`
-	BudgetS       *float64          `toml:"budget_s"`
-	BudgetM       *float64          `toml:"budget_m"`
-	BudgetSamples *float64          `toml:"budget_samples"`
-	BudgetWh      *float64          `toml:"budget_wh"`
-	ReservePct    *float64          `toml:"reserve_pct"`
-	Primitives    primitivesSection `toml:"primitives,inline,omitempty"`
+	Name            string            `toml:"name"`
+	Kind            string            `toml:"kind,omitempty"`
+	Link            string            `toml:"link,omitempty"`
+	Protocol        string            `toml:"protocol,omitempty"`
+	SysID           *float64          `toml:"sysid"`
+	Sensor          string            `toml:"sensor,omitempty"`
+	SensorComponent *float64          `toml:"sensor_component"`
+	SensorScale     *float64          `toml:"sensor_scale"`
+	SensorOffset    *float64          `toml:"sensor_offset"`
+	SensorDelayS    *float64          `toml:"sensor_delay_s"`
+	SensorMin       *float64          `toml:"sensor_min"`
+	SensorMax       *float64          `toml:"sensor_max"`
+	Home            []float64         `toml:"home,omitempty"`
+	SpeedMps        *float64          `toml:"speed_mps"`
+	DwellS          *float64          `toml:"dwell_s"`
+	SampleEveryM    *float64          `toml:"sample_every_m"`
+	RangeM          *float64          `toml:"range_m"`
+	LeastDepthM     *float64          `toml:"least_depth_m"`
+	Firmware        string            `toml:"firmware,omitempty"`
+	AltitudeM       *float64          `toml:"altitude_m"`
+	PowerW          *float64          `toml:"power_w"`
+	NoiseSD         *float64          `toml:"noise_sd"`
+	BatteryWh       *float64          `toml:"battery_wh"`
+	BudgetS         *float64          `toml:"budget_s"`
+	BudgetM         *float64          `toml:"budget_m"`
+	BudgetSamples   *float64          `toml:"budget_samples"`
+	BudgetWh        *float64          `toml:"budget_wh"`
+	ReservePct      *float64          `toml:"reserve_pct"`
+	Primitives      primitivesSection `toml:"primitives,inline,omitempty"`
 }
 
 type primitivesSection struct {
@@ -174,7 +199,7 @@ func describe(kind reflect.Type, key string) string {
 	case kind.Kind() == reflect.Struct:
 		return "a table of keys"
 	case kind == reflect.TypeFor[[]float64]():
-		return "a point, [x, y]"
+		return "a pair of numbers, [x, y]"
 	case kind == reflect.TypeFor[[][]float64]():
 		return "a list of points, [[x, y], ...]"
 	case kind == reflect.TypeFor[[]string]():
@@ -188,7 +213,11 @@ func unknownKey(key string, schema map[string]reflect.Type) error {
 	last := func(key string) string { return strings.ToLower(key[strings.LastIndex(key, ".")+1:]) }
 	nearest, least := "", 0
 	for known := range schema {
-		distance := 4*editDistance(last(key), last(known)) + editDistance(key, known)
+		// Only a close match is worth leaving the table for.
+		distance := editDistance(last(key), last(known))
+		if table := key[:strings.LastIndex(key, ".")+1]; known != table+last(known) {
+			distance = 10*distance + 1
+		}
 		if nearest == "" || distance < least || distance == least && known < nearest {
 			nearest, least = known, distance
 		}

@@ -15,15 +15,16 @@ import (
 // Profile is a mission's description with every default filled in and every file read. It is
 // stored whole in the journal, so its JSON is part of the mission format.
 type Profile struct {
-	Name   string    `json:"name"`
-	Frame  geo.Frame `json:"frame"`
-	Area   Area      `json:"area"`
-	Field  Field     `json:"field"`
-	Plan   Plan      `json:"plan"`
-	Kernel gp.Kernel `json:"kernel"`
-	Safety Safety    `json:"safety"`
-	Sim    Sim       `json:"sim"`
-	Robots []Robot   `json:"robots"`
+	Name    string    `json:"name"`
+	Frame   geo.Frame `json:"frame"`
+	Area    Area      `json:"area"`
+	Field   Field     `json:"field"`
+	Plan    Plan      `json:"plan"`
+	Kernel  gp.Kernel `json:"kernel"`
+	Safety  Safety    `json:"safety"`
+	Sim     Sim       `json:"sim"`
+	Station Station   `json:"station"`
+	Robots  []Robot   `json:"robots"`
 
 	// Ground answers questions about the area.
 	Ground *Ground `json:"-"`
@@ -41,6 +42,8 @@ type Area struct {
 	Bounds   geo.Bounds  `json:"bounds"`
 	CellM    float64     `json:"cell_m"`
 	MarginM  float64     `json:"margin_m"`
+	// SeparationM is how far apart surface robots' goals are kept.
+	SeparationM float64 `json:"separation_m"`
 }
 
 // Zone is ground that some kinds of robot stay out of.
@@ -74,6 +77,47 @@ type Safety struct {
 type Sim struct {
 	// Ideal robots go from goal to goal with no radio and no autopilot.
 	Ideal bool `json:"ideal"`
+	Conditions
+}
+
+// Conditions are what simulated robots must put up with. The zero value is a perfect world.
+type Conditions struct {
+	LossPct   float64   `json:"loss_pct,omitempty"`
+	LatencyS  float64   `json:"latency_s,omitempty"`
+	Baud      float64   `json:"baud,omitempty"`
+	RangeM    float64   `json:"range_m,omitempty"`
+	WindMps   geo.Point `json:"wind_mps,omitzero"`
+	AccelMps2 float64   `json:"accel_mps2,omitempty"`
+	GPSNoiseM float64   `json:"gps_noise_m,omitempty"`
+	// SharedLink puts the robots of each protocol on one port.
+	SharedLink bool `json:"shared_link,omitempty"`
+}
+
+// Station describes our end of the links.
+type Station struct {
+	SysID uint8 `json:"sysid"`
+	// Forward, if set, is a UDP address that gets a copy of the robots' telemetry.
+	Forward string `json:"forward,omitempty"`
+}
+
+// Protocol is what a robot speaks.
+type Protocol string
+
+// The protocols.
+const (
+	MAVLink Protocol = "mavlink"
+	Plain   Protocol = "plain"
+)
+
+// Calibration says how to take a sensor's readings.
+type Calibration struct {
+	// Component is 0 for any.
+	Component uint8   `json:"component,omitempty"`
+	Scale     float64 `json:"scale"`
+	Offset    float64 `json:"offset,omitempty"`
+	DelayS    float64 `json:"delay_s,omitempty"`
+	Min       float64 `json:"min"`
+	Max       float64 `json:"max"`
 }
 
 // Kind is a kind of robot.
@@ -94,26 +138,36 @@ const SimLink = "sim"
 
 // Robot is one member of the team.
 type Robot struct {
-	Name   string    `json:"name"`
-	Kind   Kind      `json:"kind"`
-	Link   string    `json:"link"`
-	SysID  uint8     `json:"sysid"`
-	Sensor string    `json:"sensor"`
-	Home   geo.Point `json:"home"`
+	Name        string      `json:"name"`
+	Kind        Kind        `json:"kind"`
+	Link        string      `json:"link"`
+	Protocol    Protocol    `json:"protocol"`
+	SysID       uint8       `json:"sysid"`
+	Sensor      string      `json:"sensor"`
+	Calibration Calibration `json:"calibration"`
+	Home        geo.Point   `json:"home"`
 	// HomeAtLaunch makes home wherever the robot stands at the start. Home is then only where a
 	// simulator puts it.
 	HomeAtLaunch bool    `json:"home_at_launch,omitempty"`
 	SpeedMps     float64 `json:"speed_mps"`
 	DwellS       float64 `json:"dwell_s"`
+	// SampleEveryM, if set, is in place of DwellS.
+	SampleEveryM float64 `json:"sample_every_m,omitempty"`
 	AltitudeM    float64 `json:"altitude_m,omitempty"`
-	PowerW       float64 `json:"power_w"`
-	// NoiseSD and BatteryWh describe a simulated robot. A BatteryWh of 0 never runs down.
+	// RangeM and LeastDepthM are 0 for no limit.
+	RangeM      float64 `json:"range_m,omitempty"`
+	LeastDepthM float64 `json:"least_depth_m,omitempty"`
+	PowerW      float64 `json:"power_w"`
+	// Firmware, NoiseSD and BatteryWh describe a simulated robot. A BatteryWh of 0 never runs down.
+	Firmware  string  `json:"firmware"`
 	NoiseSD   float64 `json:"noise_sd"`
 	BatteryWh float64 `json:"battery_wh,omitempty"`
 	// Budget holds 0 for a resource with no limit.
 	Budget     Amounts              `json:"budget"`
 	ReservePct float64              `json:"reserve_pct"`
 	Primitives partition.Primitives `json:"primitives"`
+	// BatteryDerived is true while that primitive follows the team's budgets.
+	BatteryDerived bool `json:"battery_derived,omitempty"`
 }
 
 // Simulated reports whether the robot is simulated in memory. Every other link is treated as real.
@@ -142,6 +196,49 @@ func (r Robot) LifeS() float64 {
 // Simulated reports whether every robot is.
 func (p *Profile) Simulated() bool {
 	return !slices.ContainsFunc(p.Robots, func(r Robot) bool { return !r.Simulated() })
+}
+
+// Precise reports whether a robot is exactly where it says, and stops exactly where it is told to.
+func (p *Profile) Precise(r Robot) bool {
+	return r.Simulated() && p.Sim.AccelMps2 == 0 && p.Sim.GPSNoiseM == 0
+}
+
+// precise reports whether every robot is.
+func (p *Profile) precise() bool {
+	return !slices.ContainsFunc(p.Robots, func(r Robot) bool { return !p.Precise(r) })
+}
+
+// NearM returns how close to a place a robot can be counted on to stop.
+func (p *Profile) NearM(r Robot) float64 {
+	// ArduPilot stops within WP_RADIUS, of 2 or 3 m, and a boat then loiters about that.
+	const exactM, roomM, gpsM = 0.05, 0.3, 4
+	switch {
+	case p.Precise(r):
+		return exactM
+	case r.Protocol == Plain && !r.Simulated(): // which may well be in a room
+		return min(max(p.Area.Bounds.SizeM()/30, roomM), gpsM)
+	}
+	return gpsM
+}
+
+// Circle returns a zone's polygon. Real robots stop at each corner, so theirs has few.
+func (p *Profile) Circle(centre geo.Point, radiusM float64) geo.Polygon {
+	if p.precise() {
+		return p.Frame.Circle(centre, radiusM, 32)
+	}
+	return p.Frame.Circle(centre, radiusM, 8)
+}
+
+// ExpectedS guesses how long a mission will last.
+func (p *Profile) ExpectedS() (longestS float64) {
+	for _, r := range p.Robots {
+		sampleS := r.DwellS + p.Area.Bounds.SizeM()/4/r.SpeedMps
+		if r.SampleEveryM > 0 {
+			sampleS = r.SampleEveryM / r.SpeedMps
+		}
+		longestS = max(longestS, min(r.LifeS(), r.Usable().Samples*sampleS))
+	}
+	return longestS
 }
 
 // RobotNames returns the names, in the team's order.

@@ -147,7 +147,9 @@ func TestSavedProfileLoadsTheSameFromAnotherFolder(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, p := range []*Profile{own, demo} {
-		p.Robots[0].Budget, p.Robots[0].Primitives.Speed, p.Plan.Weights.Speed = Amounts{M: 750}, 0, 0
+		p.Robots[0].Budget, p.Plan.Weights.Speed = Amounts{M: 750}, 0
+		DerivePrimitives(p.Robots)
+		p.Robots[0].Primitives.Speed = 0
 		path := filepath.Join(t.TempDir(), "saved.toml")
 		if err := p.Source.Save(path, p.Robots, p.Plan.Weights); err != nil {
 			t.Fatal(err)

@@ -19,6 +19,8 @@ const (
 	defaultBeta = 50
 	// idealBeyondM is the size of a station mission past which simulating radios is pointless.
 	idealBeyondM = 20_000
+	// So is the length of any mission past which it would fill the disk.
+	idealBeyondS = 500_000
 )
 
 // resolver fills in defaults and checks keys. It keeps the first problem, so that its callers can
@@ -118,6 +120,8 @@ func (s *Source) resolve() (*Profile, error) {
 		Kernel: choose(r, "model.kernel", doc.Model.Kernel, gp.Kernels...),
 		Safety: Safety{LowBatteryPct: r.number("safety.low_battery_pct", doc.Safety.LowBatteryPct, 20, Range{Max: 90})},
 	}
+	p.Station = Station{uint8(r.number("station.sysid", doc.Station.SysID, 255, Range{Min: 1, Max: 255, Whole: true})), strings.TrimSpace(doc.Station.Forward)}
+	p.Sim.Conditions = r.conditions(doc.Sim)
 	for _, stage := range []func(*Profile, document){r.team, r.area, r.homes, r.simulation} {
 		if stage(p, doc); r.problem != nil {
 			return nil, r.problem
@@ -145,11 +149,29 @@ func (r *resolver) simulation(p *Profile, doc document) {
 	if p.Field.Truth == nil && slices.ContainsFunc(p.Robots, Robot.Simulated) {
 		r.refuse("field.truth", "is missing, and a simulated robot has nothing to read; name a grid or a table of stations, or give every robot a link")
 	}
-	p.Sim.Ideal = p.Simulated() && len(p.Area.Stations) > 0 && p.Area.Bounds.SizeM() > idealBeyondM
+	canBeIdeal := p.Sim.Conditions == Conditions{} &&
+		!slices.ContainsFunc(p.Robots, func(r Robot) bool { return !r.Simulated() || r.SampleEveryM > 0 || r.LeastDepthM > 0 })
+	p.Sim.Ideal = canBeIdeal && (len(p.Area.Stations) > 0 && p.Area.Bounds.SizeM() > idealBeyondM || p.ExpectedS() > idealBeyondS)
 	if doc.Sim.Ideal != nil {
 		p.Sim.Ideal = *doc.Sim.Ideal
 	}
-	if p.Sim.Ideal && !p.Simulated() {
-		r.refuse("sim.ideal", `needs link = "sim" on every robot; remove it`)
+	if p.Sim.Ideal && !canBeIdeal {
+		r.refuse("sim.ideal", `needs link = "sim" on every robot, with no other key of [sim], no sample_every_m and no least_depth_m; remove it`)
 	}
+}
+
+func (r *resolver) conditions(section simSection) Conditions {
+	conditions := Conditions{
+		SharedLink: section.SharedLink,
+		LossPct:    r.number("sim.loss_pct", section.LossPct, 0, Range{Max: 90}),
+		LatencyS:   r.number("sim.latency_s", section.LatencyS, 0, Range{Max: 2}),
+		Baud:       r.number("sim.baud", section.Baud, 0, Range{Min: 1200, Max: huge}),
+		RangeM:     r.number("sim.range_m", section.RangeM, 0, positive),
+		AccelMps2:  r.number("sim.accel_mps2", section.AccelMps2, 0, Range{Min: 0.1, Max: huge}),
+		GPSNoiseM:  r.number("sim.gps_noise_m", section.GPSNoiseM, 0, Range{Max: 10}),
+	}
+	if section.WindMps != nil {
+		conditions.WindMps = r.point("sim.wind_mps", section.WindMps, false)
+	}
+	return conditions
 }

@@ -35,7 +35,7 @@ func (r *resolver) area(p *Profile, doc document) {
 	for _, outline := range files.outlines {
 		area.Outlines = append(area.Outlines, r.project("area", p.Frame, outline))
 	}
-	area.Zones = r.zones(section.Zones, p.Frame)
+	area.Zones = r.zones(section.Zones, p)
 	r.countVertices(area)
 	if r.problem != nil {
 		return
@@ -52,6 +52,7 @@ func (r *resolver) area(p *Profile, doc document) {
 		return
 	}
 	area.CellM = r.number("area.cell_m", section.CellM, DefaultCellM(area.Bounds), positive)
+	area.SeparationM = r.number("area.separation_m", section.SeparationM, min(defaultMarginM(p), area.Bounds.SizeM()/10), notNegative)
 	p.Area, p.Ground = area, NewGround(p.Frame, area)
 	r.checkMap(p)
 	r.checkZonesAreNear(area)
@@ -61,7 +62,7 @@ func (r *resolver) area(p *Profile, doc document) {
 }
 
 func defaultMarginM(p *Profile) float64 {
-	if p.Simulated() {
+	if p.precise() {
 		return 0
 	}
 	return 5
@@ -182,7 +183,7 @@ func (r *resolver) frame(section areaSection, degrees bool, files areaFiles) geo
 	return frame
 }
 
-func (r *resolver) zones(sections []zoneSection, frame geo.Frame) []Zone {
+func (r *resolver) zones(sections []zoneSection, p *Profile) []Zone {
 	var zones []Zone
 	for i, section := range sections {
 		r.scope = fmt.Sprintf("area.zone %d: ", i+1)
@@ -197,19 +198,20 @@ func (r *resolver) zones(sections []zoneSection, frame geo.Frame) []Zone {
 				r.refuse("blocks", "is empty; list the kinds that stay out, or leave it out to block all")
 			}
 		}
-		zone.Polygons = r.zoneShape(section, frame)
+		zone.Polygons = r.zoneShape(section, p)
 		zones = append(zones, zone)
 	}
 	r.scope = ""
 	return zones
 }
 
-func (r *resolver) zoneShape(section zoneSection, frame geo.Frame) []geo.Polygon {
+func (r *resolver) zoneShape(section zoneSection, p *Profile) []geo.Polygon {
+	frame := p.Frame
 	switch circle, polygon, file := section.Circle != nil, section.Polygon != nil, section.File != ""; {
 	case circle && !polygon && !file:
 		centre := frame.FromUser(r.point("circle.centre", section.Circle.Centre, frame.Degrees))
 		radiusM := r.number("circle.radius_m", cmp.Or(section.Circle.RadiusM, new(0.0)), 0, positive)
-		return []geo.Polygon{frame.Circle(centre, radiusM)}
+		return []geo.Polygon{p.Circle(centre, radiusM)}
 	case polygon && !circle && !file:
 		return r.project("polygon", frame, r.polygon("polygon", section.Polygon, frame.Degrees))
 	case file && !circle && !polygon:
@@ -226,6 +228,15 @@ func (r *resolver) countVertices(area Area) {
 	}
 	if len(verticesOf(polygons)) > MaxVertices {
 		r.check("area", errTooManyVertices)
+	}
+	// Long edges that run to and fro cost far more than their number. A lake's shore is about 20 times its size.
+	const maxLengthInSizes = 1000
+	var lengthM float64
+	for _, ring := range slices.Concat(polygons...) {
+		lengthM += ring.LengthM()
+	}
+	if lengthM > maxLengthInSizes*geo.BoundsOf(verticesOf(polygons)...).SizeM() && lengthM > 0 {
+		r.refuse("area", "has edges over %d times as long as it is wide, which is the limit; simplify the outline", maxLengthInSizes)
 	}
 }
 

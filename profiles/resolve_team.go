@@ -36,11 +36,12 @@ func (r *resolver) team(p *Profile, doc document) {
 		p.Robots = append(p.Robots, r.robot(section))
 	}
 	if r.problem == nil {
-		derivePrimitives(p.Robots)
+		DerivePrimitives(p.Robots)
 	}
 	for i := range p.Robots {
 		r.scope = robotScope(p.Robots[i].Name)
 		r.settings(&p.Robots[i], doc.Robots[i], Primitives)
+		p.Robots[i].BatteryDerived = doc.Robots[i].Primitives.Battery == nil
 	}
 	r.scope = ""
 }
@@ -60,23 +61,31 @@ func CheckRobotName(name string) error {
 }
 
 func (r *resolver) robot(section *robotSection) Robot {
-	choose(r, "protocol", section.Protocol, "mavlink")
 	robot := Robot{
-		Name:       section.Name,
-		Kind:       choose(r, "kind", section.Kind, Kinds...),
-		Link:       cmp.Or(strings.TrimSpace(section.Link), SimLink),
-		SysID:      uint8(r.number("sysid", section.SysID, 0, Range{Min: 1, Max: 254, Whole: true})),
-		Sensor:     r.label("sensor", section.Sensor, DefaultSensor),
-		SpeedMps:   r.number("speed_mps", section.SpeedMps, 0, Range{Min: 0.01, Max: 300}),
-		DwellS:     r.number("dwell_s", section.DwellS, 1, Range{Max: 1e6}),
-		AltitudeM:  r.number("altitude_m", section.AltitudeM, 0, Range{Min: 0.5, Max: 5000}),
-		NoiseSD:    r.number("noise_sd", section.NoiseSD, 0, notNegative),
-		BatteryWh:  r.number("battery_wh", section.BatteryWh, 0, positive),
-		ReservePct: r.number("reserve_pct", section.ReservePct, 15, Range{Max: 90}),
+		Name:         section.Name,
+		Kind:         choose(r, "kind", section.Kind, Kinds...),
+		Link:         cmp.Or(strings.TrimSpace(section.Link), SimLink),
+		Protocol:     choose(r, "protocol", section.Protocol, MAVLink, Plain),
+		Firmware:     choose(r, "firmware", section.Firmware, "ardupilot", "px4"),
+		Calibration:  r.calibration(section),
+		SampleEveryM: r.number("sample_every_m", section.SampleEveryM, 0, Range{Min: 0.01, Max: huge}),
+		RangeM:       r.number("range_m", section.RangeM, 0, positive),
+		LeastDepthM:  r.number("least_depth_m", section.LeastDepthM, 0, positive),
+		SysID:        uint8(r.number("sysid", section.SysID, 0, Range{Min: 1, Max: 254, Whole: true})),
+		Sensor:       r.label("sensor", section.Sensor, DefaultSensor),
+		SpeedMps:     r.number("speed_mps", section.SpeedMps, 0, Range{Min: 0.01, Max: 300}),
+		DwellS:       r.number("dwell_s", section.DwellS, 1, Range{Max: 1e6}),
+		AltitudeM:    r.number("altitude_m", section.AltitudeM, 0, Range{Min: 0.5, Max: 5000}),
+		NoiseSD:      r.number("noise_sd", section.NoiseSD, 0, notNegative),
+		BatteryWh:    r.number("battery_wh", section.BatteryWh, 0, positive),
+		ReservePct:   r.number("reserve_pct", section.ReservePct, 15, Range{Max: 90}),
 	}
 	robot.PowerW = r.number("power_w", section.PowerW, defaultPowerW[robot.Kind], Range{Max: 1e6, AboveMin: true})
 	if strings.EqualFold(robot.Link, SimLink) {
 		robot.Link = SimLink
+	}
+	if robot.SampleEveryM > 0 {
+		robot.DwellS = 0
 	}
 	r.settings(&robot, section, Budgets)
 	switch {
@@ -86,8 +95,30 @@ func (r *resolver) robot(section *robotSection) Robot {
 		r.refuse("budget_s", "is missing; give at least one budget: budget_s, budget_m, budget_samples or budget_wh")
 	case robot.Kind != Copter && section.AltitudeM != nil:
 		r.refuse("altitude_m", `is only for a copter; remove it, or set kind = "copter"`)
+	case robot.Kind != Boat && section.LeastDepthM != nil:
+		r.refuse("least_depth_m", `is only for a boat; remove it, or set kind = "boat"`)
+	case robot.Kind == Copter && robot.Protocol == Plain:
+		r.refuse("protocol", "is plain, which has no take-off or landing; a copter needs mavlink")
 	}
 	return robot
+}
+
+func (r *resolver) calibration(section *robotSection) Calibration {
+	anything := Range{Min: -1e30, Max: 1e30}
+	c := Calibration{
+		Component: uint8(r.number("sensor_component", section.SensorComponent, 0, Range{Min: 1, Max: 255, Whole: true})),
+		Scale:     r.number("sensor_scale", section.SensorScale, 1, anything),
+		Offset:    r.number("sensor_offset", section.SensorOffset, 0, anything),
+		DelayS:    r.number("sensor_delay_s", section.SensorDelayS, 0, Range{Max: 60}),
+		Min:       r.number("sensor_min", section.SensorMin, anything.Min, anything),
+		Max:       r.number("sensor_max", section.SensorMax, anything.Max, anything),
+	}
+	if c.Scale == 0 {
+		r.refuse("sensor_scale", "is 0, which would make every reading the same; give another number")
+	} else if c.Min >= c.Max {
+		r.refuse("sensor_min", "is not below sensor_max; swap them")
+	}
+	return c
 }
 
 func (r *resolver) settings(robot *Robot, section *robotSection, settings []Setting) {
@@ -97,9 +128,9 @@ func (r *resolver) settings(robot *Robot, section *robotSection, settings []Sett
 	}
 }
 
-// derivePrimitives follows Table I of Shi et al. (2020): speed is the slowest speed over the
+// DerivePrimitives follows Table I of Shi et al. (2020): speed is the slowest speed over the
 // robot's own, and battery runs from 1 for the shortest life to 0.75 for the longest.
-func derivePrimitives(robots []Robot) {
+func DerivePrimitives(robots []Robot) {
 	slowest, shortest, longest := math.Inf(1), math.Inf(1), 0.0
 	for _, robot := range robots {
 		slowest, shortest = min(slowest, robot.SpeedMps), min(shortest, robot.LifeS())
@@ -133,9 +164,27 @@ func (r *resolver) homes(p *Profile, doc document) {
 			robot.Home = p.Frame.FromUser(r.point("home", section.Home, p.Frame.Degrees))
 		}
 		if r.problem == nil {
-			_, err := p.Ground.Base(robot.Kind, robot.Home)
+			_, err := p.Ground.Base(*robot)
 			r.check("home", err)
+		}
+		if robot.Kind == Copter {
+			r.separateAltitude(p.Robots[:i], robot)
 		}
 	}
 	r.scope = ""
+}
+
+// separateAltitude raises a copter until it is clear of those before it.
+func (r *resolver) separateAltitude(earlier []Robot, robot *Robot) {
+	const ceilingM = 120 // the usual legal limit
+	askedM := robot.AltitudeM
+	gapM := min(3, askedM/4)
+	for slices.ContainsFunc(earlier, func(other Robot) bool {
+		return other.Kind == Copter && math.Abs(other.AltitudeM-robot.AltitudeM) < gapM-1e-9
+	}) {
+		robot.AltitudeM += gapM
+	}
+	if robot.AltitudeM > max(askedM, ceilingM) && !robot.Simulated() {
+		r.refuse("altitude_m", "would have to be %g to keep it %g m from the other copters; give each its own", robot.AltitudeM, gapM)
+	}
 }

@@ -139,11 +139,17 @@ func (s *Source) Save(path string, robots []Robot, weights partition.Weights) er
 	for setting, key := range doc.Plan.Weights.settings() {
 		*key = WeightOf(&weights, setting)
 	}
+	derived := slices.Clone(robots)
+	DerivePrimitives(derived)
 	for i := range robots {
 		doc.Robots[i] = new(*doc.Robots[i])
 		for setting, key := range doc.Robots[i].settings() {
-			if *key = robots[i].Of(setting); **key == 0 && slices.Contains(Budgets, setting) {
+			// A primitive that nobody has chosen stays out, so that it follows later edits.
+			switch value := robots[i].Of(setting); {
+			case slices.Contains(Budgets, setting) && *value == 0:
 				*key = nil
+			case slices.Contains(Budgets, setting) || *key != nil || *value != *derived[i].Of(setting):
+				*key = value
 			}
 		}
 	}

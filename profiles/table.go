@@ -39,14 +39,18 @@ type Table struct {
 
 // Skip counts the rows that were left out for one reason.
 type Skip struct {
-	Reason    string `json:"reason"`
-	Rows      int    `json:"rows"`
-	FirstLine int    `json:"first_line"`
+	Reason string `json:"reason"`
+	Rows   int    `json:"rows"`
+	// FirstLine is 0 in a file that has no lines.
+	FirstLine int `json:"first_line,omitempty"`
 	// Detail is what was wrong on that line, if the reason does not say it all.
 	Detail string `json:"detail,omitempty"`
 }
 
 func (s Skip) String() string {
+	if s.FirstLine == 0 {
+		return s.Reason
+	}
 	return strings.TrimSuffix(fmt.Sprintf("line %d: %s: %s", s.FirstLine, s.Reason, s.Detail), ": ")
 }
 

@@ -11,6 +11,8 @@ type Link interface {
 	Poll(nowS float64) Telemetry
 	// Send starts an order and abandons the one before.
 	Send(nowS float64, order Order)
+	// Remedy does what a check has offered. The check shows how it goes.
+	Remedy(nowS float64, remedy Remedy)
 }
 
 // Action is what an order asks for.
@@ -18,7 +20,7 @@ type Action string
 
 // The actions.
 const (
-	// Launch takes command, arms and, for a copter, takes off.
+	// Launch takes command, arms and, for a copter, takes off. It ends with the robot standing still.
 	Launch Action = "launch"
 	// GoTo travels one straight leg.
 	GoTo Action = "goto"
@@ -26,8 +28,10 @@ const (
 	Measure Action = "measure"
 	// Hold stops and keeps station. It is done once the robot has stopped.
 	Hold Action = "hold"
-	// Park lands or stops, and disarms.
+	// Park lands a copter, stops and disarms a rover, and leaves a boat keeping station.
 	Park Action = "park"
+	// Return is the autopilot's own straight way home.
+	Return Action = "return"
 )
 
 // Order is one thing for a robot to do.
@@ -36,6 +40,10 @@ type Order struct {
 	ID     int       `json:"id"`
 	Action Action    `json:"action"`
 	To     geo.Point `json:"to,omitzero"`
+	// Passing says that To is only a corner, which need not be reached exactly.
+	Passing bool `json:"passing,omitempty"`
+	// Urgent orders go ahead of everything else on the port.
+	Urgent bool `json:"urgent,omitempty"`
 }
 
 // Outcome is how an order ended.
@@ -51,45 +59,90 @@ type Reading struct {
 	Value float64   `json:"value"`
 	// Rejected, if set, is why the reading stays out of the map.
 	Rejected string `json:"rejected,omitempty"`
+	// Passing is false only for the one reading that ends a Measure order.
+	Passing bool `json:"passing,omitempty"`
 }
 
 // Unknown stands for a battery figure that the robot does not report.
 const Unknown = -1
 
+// Control says who has command of a robot that we had launched.
+type Control string
+
+// Who may have command.
+const (
+	Ours Control = ""
+	// Pilot is anyone who changes the mode. Only the operator hands the robot back.
+	Pilot Control = "pilot"
+	// Restarted is a robot that has rebooted or disarmed. It too waits for the operator.
+	Restarted Control = "restarted"
+	// Failsafe is a battery or fence failsafe or a landing, which nobody may interrupt from here.
+	Failsafe Control = "failsafe"
+	// Released is a link-loss failsafe that is over. The robot may be taken back.
+	Released Control = "released"
+)
+
 // Telemetry is how things stand with a robot.
 type Telemetry struct {
-	// NotReady, if set, is why the robot cannot start.
-	NotReady string
+	// Checks are the link's part of preflight, until the first order.
+	Checks []Check
+	// Trouble, if set, is why the robot cannot be commanded just now.
+	Trouble string
 	// SilenceS is the age of the autopilot's last heartbeat.
 	SilenceS float64
 	LossPct  float64
 	// Fixed is true once At is known.
 	Fixed bool
 	At    geo.Point
+	Armed bool
 	// MeterWh is the robot's own count of energy used. It restarts if the robot does.
 	MeterWh    float64
 	BatteryPct float64
-	// Pilot, if set, is the mode that someone else has put the robot in.
-	Pilot string
-	// Outcome is that of the latest order to have ended.
+	Control    Control
+	// Why explains a Control that is not Ours.
+	Why string
+	// OrderID is that of the latest order to have been sent, and Outcome that of the latest to have ended.
+	OrderID int
 	Outcome Outcome
 
-	// Readings and Notices hold what is new since the last poll.
+	// The rest is what is new since the last poll. Lowest is the lowest good reading, sample or not.
 	Readings []Reading
+	Lowest   *Reading
 	Notices  []string
 }
+
+// Forget clears what is new, once it has been dealt with.
+func (t *Telemetry) Forget() { t.Readings, t.Lowest, t.Notices = nil, nil, nil }
+
+// SilentAfterS without a heartbeat, a link counts as lost.
+const SilentAfterS = 4
 
 // Spec is what a link must know about its robot.
 type Spec struct {
 	Frame    geo.Frame
 	SpeedMps float64
-	DwellS   float64
 	// AltitudeM is the height above home to fly at, or 0 for a surface robot.
 	AltitudeM float64
+	// NearM is how close to a place the robot can be counted on to stop; PassM, how close it must
+	// come to a corner.
+	NearM, PassM float64
+	Sensing      Sensing
+}
+
+// Sensing says how a robot's readings become samples.
+type Sensing struct {
+	// A value is the raw reading times Scale, plus Offset. It is valid from Min to Max.
+	Scale, Offset, Min, Max float64
+	// DelayS is how long after it was measured a reading is sent.
+	DelayS float64
+	// A robot stops for DwellS, unless it samples on the move, EveryM apart.
+	DwellS, EveryM float64
+	// Noiseless is true for a sensor that may rightly repeat a value for ever.
+	Noiseless bool
 }
 
 // The vertical speeds that budgets count on: ArduCopter's defaults for WPNAV_SPEED_UP,
-// WPNAV_SPEED_DN and, below LAND_ALT_LOW, LAND_SPEED.
+// WPNAV_SPEED_DN and, below LAND_ALT_LOW, LAND_SPEED. PX4's differ little.
 const (
 	ClimbMps   = 2.5
 	DescentMps = 1.5

@@ -1,9 +1,7 @@
 package tui
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"fieldfuse/core/fusion"
 	"fieldfuse/mission"
@@ -36,20 +34,6 @@ func (c *Console) control(control view.Control, value float64) {
 	order := view.Order{Control: control}
 	order.Value = value
 	c.order(order)
-}
-
-func (c *Console) start(int) {
-	var names []string
-	for _, robot := range c.snapshot.Robots {
-		if !robot.Simulated() {
-			names = append(names, robot.Name)
-		}
-	}
-	question := "Start the simulated mission?"
-	if names != nil {
-		question = fmt.Sprintf("Take command of %s, arm and start? Real robots will move.", strings.Join(names, ", "))
-	}
-	c.confirm(question, func() { c.instruct("", mission.Start) })
 }
 
 func (c *Console) fuse(int) {

@@ -29,6 +29,7 @@ const (
 	mapScreen screen = iota
 	sideBySideScreen
 	resultScreen
+	preflightScreen
 	helpScreen
 )
 
@@ -81,7 +82,9 @@ type (
 // New returns a console on a mission. With ascii it uses no colour and no other characters.
 func New(m view.Mission, ascii bool) *Console {
 	c := &Console{mission: m, theme: newTheme(ascii), layer: view.Mean, method: fusion.FuDGE, size: size{80, 24}}
-	c.refresh()
+	if c.refresh(); c.inSetup() && !c.snapshot.Simulated {
+		c.screen = preflightScreen
+	}
 	return c
 }
 
@@ -133,6 +136,8 @@ func (c *Console) refresh() {
 		if c.screen = resultScreen; now.Fusion != nil {
 			c.method = now.Fusion.Recommended
 		}
+	case c.screen == preflightScreen && !c.inSetup():
+		c.screen = mapScreen
 	case c.awaitingFusion && !now.Fusing:
 		c.screen, c.awaitingFusion = resultScreen, false
 	case c.screen == resultScreen && now.Fusion == nil && !now.Phase.Over():

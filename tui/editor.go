@@ -136,8 +136,14 @@ func (c *Console) editorNotes(width int) (lines []string) {
 	}
 	add(t.dim.Render, explanations[setting])
 	lines = append(lines, "")
-	add(t.dim.Render, fmt.Sprintf("Link %s. Stops %g s for each sample, and comes home with %g%% in reserve.",
-		profiles.Printable(robot.Link), robot.DwellS, robot.ReservePct))
+	sampling := fmt.Sprintf("Stops %g s for each sample", robot.DwellS)
+	if robot.SampleEveryM > 0 {
+		sampling = fmt.Sprintf("Samples every %g m", robot.SampleEveryM)
+	}
+	if robot.AltitudeM > 0 {
+		sampling += fmt.Sprintf(", %g m up", robot.AltitudeM)
+	}
+	add(t.dim.Render, fmt.Sprintf("Link %s. %s, and comes home with %g%% in reserve.", profiles.Printable(robot.Link), sampling, robot.ReservePct))
 	if legM := robot.Home.DistanceTo(robot.Gate); legM >= 0.5 {
 		add(t.dim.Render, fmt.Sprintf("A straight leg of %.0f m joins its home to open ground.", legM))
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"fieldfuse/mission"
 	"fieldfuse/mission/view"
@@ -49,7 +50,7 @@ func (c *Console) errorsPanel(picture view.Picture, outer size) block {
 		return t.panel(title, []string{t.dim.Render("waiting for samples")}, outer)
 	}
 	last := errors[len(errors)-1]
-	title = fmt.Sprintf("%s %s RMSE %s %s", title, t.dot, figure(last.RMSE), c.snapshot.Unit)
+	title = strings.TrimSpace(fmt.Sprintf("%s %s RMSE %s %s", title, t.dot, figure(last.RMSE), c.snapshot.Unit))
 	width, height := textWidth(outer), outer.inner().height
 	heights := make([]float64, width)
 	latest := 0

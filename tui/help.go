@@ -7,7 +7,7 @@ func (c *Console) helpPanel(outer size) block {
 	const keyWidth, columnWidth = 7, 37
 	t := &c.theme
 	var groups [][]string
-	for _, group := range []string{ordersGroup, settingGroup, clockGroup, mapGroup, consoleGroup} {
+	for _, group := range []string{ordersGroup, settingGroup, clockGroup, mapGroup, preflightGroup, consoleGroup} {
 		lines := []string{t.strong.Render(group)}
 		for _, b := range keyTable() {
 			if b.group == group {
@@ -20,7 +20,13 @@ func (c *Console) helpPanel(outer size) block {
 	if inner.width < 2*columnWidth || len(slices.Concat(groups...)) <= inner.height {
 		return t.panel("Keys", slices.Concat(groups...), outer)
 	}
-	left := t.fill(slices.Concat(groups[:3]...), size{inner.width / 2, inner.height})
-	right := t.fill(slices.Concat(groups[3:]...), size{inner.width - inner.width/2, inner.height})
+	column := func(groups [][]string, width int) block {
+		lines := slices.Concat(groups...)
+		if len(lines) > inner.height+1 {
+			lines = slices.DeleteFunc(lines, func(line string) bool { return line == "" })
+		}
+		return t.fill(lines, size{width, inner.height})
+	}
+	left, right := column(groups[:3], inner.width/2), column(groups[3:], inner.width-inner.width/2)
 	return t.box(t.title.Render("Keys"), beside(left, right), outer)
 }

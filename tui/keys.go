@@ -8,6 +8,7 @@ import (
 
 	"fieldfuse/mission"
 	"fieldfuse/mission/view"
+	"fieldfuse/robotlink"
 )
 
 // binding is one row of the table that drives dispatch, the footer and the help.
@@ -28,11 +29,12 @@ type binding struct {
 
 // The groups of the help screen.
 const (
-	ordersGroup  = "Orders"
-	settingGroup = "Budgets and primitives"
-	mapGroup     = "Map"
-	clockGroup   = "Clock"
-	consoleGroup = "Console"
+	ordersGroup    = "Orders"
+	preflightGroup = "Preflight"
+	settingGroup   = "Budgets and primitives"
+	mapGroup       = "Map"
+	clockGroup     = "Clock"
+	consoleGroup   = "Console"
 )
 
 func keyTable() []binding {
@@ -46,6 +48,9 @@ func keyTable() []binding {
 		{keys: keys("H"), label: "hold all", help: "hold every robot", group: ordersGroup, when: flying, urgent: true, do: all(mission.Hold)},
 		{keys: keys("G"), label: "go on", help: "resume every robot", group: ordersGroup, when: (*Console).anyStopped, do: all(mission.Resume)},
 		{keys: keys("enter"), label: "start", help: "start the mission", group: ordersGroup, when: (*Console).canStart, do: (*Console).start},
+		{keys: keys("x"), label: "set failsafe", help: "set the link-loss failsafe", group: preflightGroup, when: offers(robotlink.SetFailsafe), do: remedy(robotlink.SetFailsafe)},
+		{keys: keys("u"), label: "fence", help: "upload the fence", group: preflightGroup, when: offers(robotlink.UploadFence), do: remedy(robotlink.UploadFence)},
+		{keys: keys("c"), label: "checks", help: "checks, or back to the team", group: preflightGroup, when: (*Console).hasPreflight, do: toggle(preflightScreen)},
 		{keys: keys("up down"), show: "↑↓", label: "choose", help: "choose a setting", group: settingGroup, when: editor, do: (*Console).chooseSetting},
 		{keys: keys("left right"), show: "←→", label: "adjust", help: "lower or raise it", group: settingGroup, when: editor, do: (*Console).nudgeSetting},
 		{keys: keys("e"), label: "type", help: "type its value", group: settingGroup, when: editor, do: (*Console).typeSetting},
@@ -102,7 +107,7 @@ func (c *Console) replaying() bool { return c.snapshot.Clock.Replay }
 func (c *Console) started() bool   { return !c.inSetup() }
 func (c *Console) flying() bool    { return c.snapshot.Phase == mission.Running && !c.replaying() }
 func (c *Console) onMap() bool     { return c.screen == mapScreen && c.started() }
-func (c *Console) canStart() bool  { return c.inSetup() && c.screen == mapScreen }
+func (c *Console) canStart() bool  { return c.inSetup() && c.screen != helpScreen }
 func (c *Console) hasResult() bool { return c.snapshot.Fusion != nil || c.snapshot.Phase.Over() }
 
 func (c *Console) editorActive() bool  { return c.screen == mapScreen && c.showsEditor() }

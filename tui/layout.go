@@ -81,7 +81,7 @@ func (c *Console) queries() []view.Query {
 	}
 	l := c.layout()
 	switch {
-	case c.screen == helpScreen:
+	case c.screen == helpScreen, c.screen == preflightScreen:
 		return c.asked
 	case c.screen == sideBySideScreen:
 		return []view.Query{c.sideBySideQuery(l.body)}
@@ -117,6 +117,8 @@ func (c *Console) body() block {
 	switch {
 	case c.screen == helpScreen:
 		return c.helpPanel(whole)
+	case c.screen == preflightScreen:
+		return c.preflightPanel(whole)
 	case c.cramped():
 		return c.theme.fill(c.teamRows(whole.width-2, whole.height), whole)
 	case c.screen == sideBySideScreen:

@@ -57,6 +57,11 @@ func (c *Console) verdictLines(picture view.Picture, width int) []string {
 	default:
 		lines = c.scoreTable(picture)
 	}
+	if s.Fusion != nil {
+		for _, offset := range s.Fusion.Offsets {
+			lines = append(lines, t.warn.Render(fmt.Sprintf("! %s reads %+.3g %s against the others where they overlap", s.Robots[offset.Robot].Name, offset.By, s.Unit)))
+		}
+	}
 	for _, robot := range s.Robots {
 		if robot.Activity == view.Stranded {
 			lines = append(lines, t.bad.Render(fmt.Sprintf("! %s is not home: %s", robot.Name, robot.Why)))
@@ -70,6 +75,8 @@ func (c *Console) verdictLines(picture view.Picture, width int) []string {
 		files = "The mission goes on. Its files will be in " + s.Files.Folder
 	case !s.Files.Done:
 		files = "Writing the files to " + s.Files.Folder
+	case s.Samples == 0:
+		files = "The journal is in " + s.Files.Folder
 	default:
 		files = "Files are in " + s.Files.Folder + ": map.csv, maps/, samples.csv, tracks.csv, summary.json"
 	}

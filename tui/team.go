@@ -32,7 +32,8 @@ func gaugesPerLine(width int) int { return min(max(width/minGaugeWidth, 1), 2) }
 func (c *Console) teamLines(width int) (lines int) {
 	perLine := gaugesPerLine(width)
 	for i := range c.snapshot.Robots {
-		lines += 1 + (len(budgetsOf(&c.snapshot.Robots[i]))+perLine-1)/perLine
+		robot := &c.snapshot.Robots[i]
+		lines += 1 + (len(budgetsOf(robot))+perLine-1)/perLine + min(len(robot.Rejected), 1)
 	}
 	return lines
 }
@@ -61,8 +62,19 @@ func (c *Console) teamPanel(outer size) block {
 			}
 			lines = append(lines, line)
 		}
+		if robot.Rejected != nil {
+			lines = append(lines, "   "+t.warn.Render("left out: "+rejectionsText(robot.Rejected)))
+		}
 	}
 	return t.panel("Team", lines, outer)
+}
+
+func rejectionsText(rejections mission.Rejections) string {
+	var counts []string
+	for _, rejection := range slices.Backward(rejections) {
+		counts = append(counts, fmt.Sprintf("%d %s", rejection.Count, profiles.Printable(rejection.Reason)))
+	}
+	return strings.Join(counts, ", ")
 }
 
 // teamRows gives each robot one line, with the gauge of its tightest budget.
@@ -99,7 +111,7 @@ func (c *Console) robotLabel(i, width int) string {
 		style = t.good
 	case view.Held, view.Returning, view.Parking:
 		style = t.warn
-	case view.NotReady, view.Silent, view.Piloted, view.Stranded:
+	case view.NotReady, view.Silent, view.Piloted, view.InFailsafe, view.Restarted, view.Stranded:
 		style = t.bad
 	default:
 	}
@@ -113,14 +125,14 @@ func (c *Console) robotFigures(robot *view.Robot, width int) string {
 	switch {
 	case c.replaying() || robot.Activity == view.Home:
 		link = t.dim.Render("--")
-	case robot.SilenceS > mission.SilentAfterS/2:
+	case robot.SilenceS > robotlink.SilentAfterS/2:
 		link = t.bad.Render(fmt.Sprintf("%.0fs", min(robot.SilenceS, 999)))
 	case robot.LossPct >= 1:
 		link = t.warn.Render(fmt.Sprintf("-%.0f%%", robot.LossPct))
 	}
 	samples := fmt.Sprintf("%.0f", robot.Used.Samples)
-	if robot.Rejected > 0 {
-		samples += t.warn.Render(fmt.Sprintf("+%d bad", robot.Rejected))
+	if bad := robot.Rejected.Total(); bad > 0 && width >= 50 {
+		samples += t.warn.Render(fmt.Sprintf("+%d bad", bad))
 	}
 	if width < 50 {
 		return t.dim.Render("n=") + samples + " " + link

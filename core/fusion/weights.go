@@ -49,16 +49,21 @@ func Weights(opinions []Opinion) [][]float64 {
 
 type density struct {
 	hyper gp.Hyper
-	// places are in lengths.
+	// places are in lengths, and those of one sample in every stride.
 	places []geo.Point
+	stride int
 }
 
-const noSample = -1
+const (
+	noSample = -1
+	// maxDensitySamples stand for all those of a longer log. The density is a mean, so that biases nothing.
+	maxDensitySamples = 4000
+)
 
 func newDensity(expert gp.Model) density {
-	d := density{expert.Hyper(), gp.Places(expert.Samples())}
-	for i, p := range d.places {
-		d.places[i] = d.hyper.InLengths(p)
+	d := density{hyper: expert.Hyper(), stride: 1 + (len(expert.Samples())-1)/maxDensitySamples}
+	for i := 0; i < len(expert.Samples()); i += d.stride {
+		d.places = append(d.places, d.hyper.InLengths(expert.Samples()[i].At))
 	}
 	return d
 }
@@ -70,7 +75,7 @@ func (d density) logAt(p geo.Point, without int) float64 {
 	p = d.hyper.InLengths(p)
 	least, sum, count := math.Inf(1), 0.0, 0.0
 	for j, place := range d.places {
-		if j == without {
+		if j*d.stride == without {
 			continue
 		}
 		count++

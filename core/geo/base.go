@@ -51,7 +51,14 @@ func (b *Base) RoutesFrom(p Point) (*Tree, bool) {
 }
 
 // TripHome measures the shortest route from a place to home.
-func (b *Base) TripHome(from Place) (Trip, bool) { return b.fromHome.Trip(from) }
+func (b *Base) TripHome(from Place) (Trip, bool) {
+	out, ok := b.fromHome.Trip(from)
+	return out.Reversed(), ok
+}
+
+// Straight reports whether the line between a home and p stays out of the zones, and in the area
+// but for any stretch ashore at home.
+func (r *Router) Straight(home, p Point) bool { return r.canEnter(Segment{home, p}) }
 
 // RouteHome returns the waypoints of the shortest route from anywhere to home.
 func (b *Base) RouteHome(from Point) ([]Point, bool) {

@@ -38,8 +38,11 @@ func simplifyWalls(walls []Wall) (simple []Wall, toleranceM float64) {
 		points += len(wall)
 	}
 	simple = walls
-	// Past a 300th of the area's size, the lost ground would matter more than the time saved.
-	for next := bounds.SizeM() / 1e5; points > maxWallPoints && next < bounds.SizeM()/300; next *= 1.5 {
+	// Past a 300th of the area's size, the lost ground matters more than any but a great saving of time.
+	worthwhile := func(nextM float64) bool {
+		return points > maxWallPoints && nextM < bounds.SizeM()/300 || points > 2*maxWallPoints+3*len(walls) && nextM < bounds.SizeM()/20
+	}
+	for next := bounds.SizeM() / 1e5; worthwhile(next); next *= 1.5 {
 		simple, points, toleranceM = make([]Wall, len(walls)), 0, next
 		for i, wall := range walls {
 			simple[i] = simplifyWall(wall, toleranceM)

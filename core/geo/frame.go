@@ -105,32 +105,44 @@ func (f Frame) TravelM(from, to Point) float64 {
 	return from.DistanceTo(to)
 }
 
-// Advance returns where a traveller stands after some metres of the leg that TravelM measures.
+// Advance returns where a traveller stands after some metres of a leg. It keeps to the straight
+// line in the plane, which is the one that routes are checked along.
 func (f Frame) Advance(from, to Point, metres float64) Point {
-	lengthM := f.TravelM(from, to)
-	switch {
-	case metres >= lengthM:
+	leftM := f.TravelM(from, to) - metres
+	if leftM <= 0 {
 		return to
-	case !f.Degrees:
-		return from.Towards(to, metres/lengthM)
 	}
-	start := f.orbPoint(from)
-	reached := orbgeo.PointAtBearingAndDistance(start, orbgeo.Bearing(start, f.orbPoint(to)), metres/metresPerOrbMetre)
-	return f.Project(LonLat{reached.Lon(), reached.Lat()})
+	// Over a continent, equal shares of that line are not equal distances.
+	low, high := 0.0, 1.0
+	for range 50 {
+		if middle := (low + high) / 2; f.TravelM(from.Towards(to, middle), to) > leftM {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	return from.Towards(to, low)
+}
+
+// Ring returns points evenly spaced on a circle on the ground.
+func (f Frame) Ring(centre Point, radiusM float64, sides int) Ring {
+	ring := make(Ring, sides)
+	for i := range ring {
+		turn := float64(i) / float64(sides)
+		if ring[i] = centre.Add(Polar(radiusM, 2*math.Pi*turn)); f.Degrees {
+			place := orbgeo.PointAtBearingAndDistance(f.orbPoint(centre), 90-360*turn, radiusM/metresPerOrbMetre)
+			ring[i] = f.Project(LonLat{place.Lon(), place.Lat()})
+		}
+	}
+	return ring
 }
 
 // Circle returns a polygon that encloses a circle on the ground, so that keeping out of one keeps
 // out of both.
-func (f Frame) Circle(centre Point, radiusM float64) Polygon {
-	const sides = 32
-	// Away from the origin's latitude, a metre on the ground is not a metre east in the plane.
-	stretch := 1 / f.TravelM(centre, centre.Add(Point{X: 1}))
-	ring := make(Ring, sides)
-	for i := range ring {
-		spoke := Polar(radiusM/math.Cos(math.Pi/sides), 2*math.Pi*float64(i)/sides)
-		ring[i] = centre.Add(Point{spoke.X * stretch, spoke.Y})
-	}
-	return Polygon{ring}
+func (f Frame) Circle(centre Point, radiusM float64, sides int) Polygon {
+	// The projection bends the sides of a very large circle inwards.
+	bulge := (1/math.Cos(math.Pi/float64(sides)) - 1) * (1 + 10*radiusM/earthRadiusM)
+	return Polygon{f.Ring(centre, radiusM*(1+bulge), sides)}
 }
 
 func (f Frame) orbPoint(p Point) orb.Point {

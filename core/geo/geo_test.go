@@ -54,8 +54,13 @@ func TestHaversine(t *testing.T) {
 	if math.Abs(lengthM-422_050) > 500 {
 		t.Errorf("Chicago to St Louis is %.0f m", lengthM)
 	}
-	if third := frame.Advance(chicago, stLouis, lengthM/3); math.Abs(frame.TravelM(third, stLouis)-2*lengthM/3) > 0.01 {
-		t.Error("Advance leaves the great circle")
+	if third := frame.Advance(chicago, stLouis, lengthM/3); math.Abs(frame.TravelM(third, stLouis)-2*lengthM/3) > 0.01 || (Segment{chicago, stLouis}).DistanceTo(third) > 0.01 {
+		t.Error("Advance leaves the line, or goes the wrong distance")
+	}
+	for _, side := range frame.Circle(chicago, 500_000, 32)[0].edges() {
+		if awayM := frame.TravelM(chicago, side.From.Towards(side.To, 0.5)); awayM < 500_000 || awayM > 505_000 {
+			t.Errorf("a side of a circle of 500 km is %.0f m from its centre", awayM)
+		}
 	}
 	fiji := FrameAround([]Point{{179.9, -17}, {-179.9, -17}})
 	if across := fiji.FromUser(Point{-179.9, -17}); math.Abs(across.X-10_633) > 5 || fiji.ToUser(across).DistanceTo(Point{-179.9, -17}) > 1e-9 {
@@ -163,7 +168,7 @@ func TestRandomRoutesAreClearAndShortest(t *testing.T) {
 			corners, jag = 6000, 0.004 // enough to be simplified
 		}
 		region := regionOf([]Polygon{{blob(random, Point{}, 100, jag, corners), blob(random, Point{}, 20, 0.7, 7)}},
-			Frame{}.Circle(anywhere(random), 20), Polygon{blob(random, anywhere(random), 30, 0.7, 6)})
+			Frame{}.Circle(anywhere(random), 20, 32), Polygon{blob(random, anywhere(random), 30, 0.7, 6)})
 		router := NewRouter(region, Frame{}, marginM)
 		open := func() Point {
 			for {

@@ -124,14 +124,13 @@ func segmentsOf(walls []Wall) []Segment {
 // Bounds returns the rectangle around the boundary. It is empty if the region is.
 func (r Region) Bounds() Bounds { return BoundsOf(slices.Concat(r.Walls()...)...) }
 
-// DistanceTo returns how far p is from the region: 0 inside it.
-func (r Region) DistanceTo(p Point) float64 {
-	if r.Contains(p) {
-		return 0
-	}
+// DistanceToWalls returns how far p is from the nearest wall.
+func DistanceToWalls(walls []Wall, p Point) float64 {
 	distanceM := math.Inf(1)
-	for _, s := range segmentsOf(r.Walls()) {
-		distanceM = min(distanceM, s.DistanceTo(p))
+	for _, wall := range walls {
+		for i := range wall[1:] {
+			distanceM = min(distanceM, Segment{wall[i], wall[i+1]}.DistanceTo(p))
+		}
 	}
 	return distanceM
 }

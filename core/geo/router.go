@@ -87,6 +87,9 @@ func (r *Router) linkCorners() {
 	}
 }
 
+// Region returns the ground that routes stay in.
+func (r *Router) Region() Region { return r.region }
+
 // Clear reports whether a robot may stand at p.
 func (r *Router) Clear(p Point) bool { return r.region.Contains(p) && r.sees(p, p) }
 
@@ -113,26 +116,6 @@ func (r *Router) Place(p Point) (Place, bool) {
 		}
 	}
 	return place, true
-}
-
-// Trip is the size of a route.
-type Trip struct {
-	LengthM float64 `json:"length_m"`
-	// Legs counts the straight stretches; a robot loses a little time at the end of each.
-	Legs int `json:"legs"`
-}
-
-// Plus returns the two trips, one after the other.
-func (t Trip) Plus(next Trip) Trip { return Trip{t.LengthM + next.LengthM, t.Legs + next.Legs} }
-
-// TripAlong measures a route from a point through waypoints.
-func (f Frame) TripAlong(from Point, waypoints []Point) Trip {
-	trip := Trip{Legs: len(waypoints)}
-	for _, to := range waypoints {
-		trip.LengthM += f.TravelM(from, to)
-		from = to
-	}
-	return trip
 }
 
 // Tree holds the shortest routes from one start to everywhere.
@@ -163,9 +146,10 @@ func (r *Router) search(start Point, lead ...Point) *Tree {
 	queue := &sightQueue{}
 	relax := func(from int, soFar Trip, sights []sight) {
 		for _, s := range sights {
-			if trip := soFar.Plus(Trip{s.lengthM, 1}); trip.LengthM < t.trips[s.corner].LengthM-1e-9 {
-				t.trips[s.corner], t.previous[s.corner] = trip, from
-				heap.Push(queue, sight{s.corner, trip.LengthM})
+			if lengthM := soFar.LengthM + s.lengthM; lengthM < t.trips[s.corner].LengthM-1e-9 {
+				t.trips[s.corner], t.previous[s.corner] = soFar, from
+				t.trips[s.corner].addLeg(t.at(from), t.at(s.corner), s.lengthM)
+				heap.Push(queue, sight{s.corner, lengthM})
 			}
 		}
 	}
@@ -185,17 +169,31 @@ func (t *Tree) Trip(to Place) (Trip, bool) {
 	return trip, !math.IsInf(trip.LengthM, 1)
 }
 
-func (t *Tree) lastCorner(to Place) (best Trip, last int) {
-	if t.router.sees(t.root, to.Point) {
-		return t.leadTrip.Plus(Trip{t.router.frame.TravelM(t.root, to.Point), 1}), fromRoot
+func (t *Tree) at(corner int) Point {
+	if corner == fromRoot {
+		return t.root
 	}
-	best.LengthM = math.Inf(1)
+	return t.router.corners[corner].at
+}
+
+func (t *Tree) lastCorner(to Place) (trip Trip, last int) {
+	if t.router.sees(t.root, to.Point) {
+		trip = t.leadTrip
+		trip.addLeg(t.root, to.Point, t.router.frame.TravelM(t.root, to.Point))
+		return trip, fromRoot
+	}
+	best, leastM := sight{}, math.Inf(1)
 	for _, s := range to.sights {
-		if trip := t.trips[s.corner].Plus(Trip{s.lengthM, 1}); trip.LengthM < best.LengthM-1e-9 {
-			best, last = trip, s.corner
+		if lengthM := t.trips[s.corner].LengthM + s.lengthM; lengthM < leastM-1e-9 {
+			best, leastM = s, lengthM
 		}
 	}
-	return best, last
+	if math.IsInf(leastM, 1) {
+		return Trip{LengthM: leastM}, 0
+	}
+	trip = t.trips[best.corner]
+	trip.addLeg(t.at(best.corner), to.Point, best.lengthM)
+	return trip, best.corner
 }
 
 // Route returns the waypoints of the shortest route: not its start, but its end.

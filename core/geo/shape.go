@@ -19,6 +19,14 @@ func (r Ring) edges() []Segment {
 	return edges
 }
 
+// LengthM returns the distance round the ring.
+func (r Ring) LengthM() (metres float64) {
+	for _, edge := range r.edges() {
+		metres += edge.From.DistanceTo(edge.To)
+	}
+	return metres
+}
+
 // AreaM2 returns the enclosed area of a ring that does not cross itself.
 func (r Ring) AreaM2() float64 {
 	var twice float64

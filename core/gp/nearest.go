@@ -7,22 +7,46 @@ import (
 	"fieldfuse/core/parallel"
 )
 
-const nearestSamples = 32
+// A prediction uses the nearest samples, and then the nearest of ever thinner subsets. Along a
+// survey track the nearest all lie on one short line, and say nothing of the tracks beside it.
+const (
+	nearestSamples = 24
+	coarseSamples  = 8
+	thinning       = 8
+)
 
 // nearest conditions each prediction on the samples that are most correlated with it, so its cost
 // at a point hardly grows with their number.
 type nearest struct {
-	hyper      Hyper
-	samples    []Sample
-	neighbours *geo.Neighbours
+	hyper   Hyper
+	samples []Sample
+	// levels[k] indexes one sample in every thinning^k.
+	levels []*geo.Neighbours
 }
 
 func newNearest(hyper Hyper, samples []Sample) *nearest {
-	places := make([]geo.Point, len(samples))
-	for i, s := range samples {
-		places[i] = hyper.InLengths(s.At)
+	n := &nearest{hyper: hyper, samples: samples}
+	for stride := 1; stride == 1 || len(samples)/stride >= 2*coarseSamples && len(n.levels) < 4; stride *= thinning {
+		var places []geo.Point
+		for i := 0; i < len(samples); i += stride {
+			places = append(places, hyper.InLengths(samples[i].At))
+		}
+		n.levels = append(n.levels, geo.NewNeighbours(places))
 	}
-	return &nearest{hyper, samples, geo.NewNeighbours(places)}
+	return n
+}
+
+func (n *nearest) neighboursOf(at geo.Point, without int) (near []int) {
+	count, stride := nearestSamples, 1
+	for _, level := range n.levels {
+		for _, i := range level.NearestK(n.hyper.InLengths(at), count) {
+			if sample := i * stride; sample != without && !slices.Contains(near, sample) {
+				near = append(near, sample)
+			}
+		}
+		count, stride = coarseSamples, stride*thinning
+	}
+	return near
 }
 
 func (n *nearest) Hyper() Hyper      { return n.hyper }
@@ -45,9 +69,7 @@ func (n *nearest) predictEach(count int, query func(i int) (at geo.Point, withou
 	parallel.Chunks(count, 64, func(from, to int) {
 		for i := from; i < to; i++ {
 			at, without := query(i)
-			near := n.neighbours.NearestK(n.hyper.InLengths(at), nearestSamples)
-			near = slices.DeleteFunc(near, func(sample int) bool { return sample == without })
-			local := newExact(n.hyper, pick(n.samples, near))
+			local := newExact(n.hyper, pick(n.samples, n.neighboursOf(at, without)))
 			newBlock(n.hyper, []geo.Point{at}).catchUp(local).write(local, prediction.Mean[i:], prediction.Var[i:])
 		}
 	})

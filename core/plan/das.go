@@ -23,5 +23,5 @@ func (d das) Next(s *Situation, robot int) (Choice, bool) {
 	if !ok {
 		return Choice{}, false
 	}
-	return Choice{site, fmt.Sprintf("%.0f m off, entropy %.2f", r.TravelM[site], entropy(site))}, true
+	return Choice{site, fmt.Sprintf("%s off, entropy %.2f", distanceText(r.TravelM[site]), entropy(site))}, true
 }

@@ -3,6 +3,7 @@
 package plan
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -100,4 +101,12 @@ func best(allowed []bool, score func(site int) float64) (site int, ok bool) {
 		}
 	}
 	return site, ok
+}
+
+// distanceText writes a distance for a reason.
+func distanceText(metres float64) string {
+	if metres >= 10_000 {
+		return fmt.Sprintf("%.0f km", metres/1000)
+	}
+	return fmt.Sprintf("%.0f m", metres)
 }

@@ -27,7 +27,7 @@ func (u ucb) Next(s *Situation, robot int) (Choice, bool) {
 	if !ok {
 		return Choice{}, false
 	}
-	return Choice{site, fmt.Sprintf("%.0f m off, best bound %s", r.TravelM[site], where)}, true
+	return Choice{site, fmt.Sprintf("%s off, best bound %s", distanceText(r.TravelM[site]), where)}, true
 }
 
 // Partition returns the partition between the working robots, and which robot each member is.

@@ -46,11 +46,15 @@ func ExpertOf(name string, samples int, hyper gp.Hyper) Expert {
 // RobotSummary is a robot's part in a mission.
 type RobotSummary struct {
 	Expert
-	Rejected int     `json:"rejected"`
-	UsedS    float64 `json:"used_s"`
-	UsedM    float64 `json:"used_m"`
-	UsedWh   float64 `json:"used_wh"`
-	Home     bool    `json:"home"`
+	// Rejected counts the readings that were left out, and RejectedBy says why.
+	Rejected   int                `json:"rejected"`
+	RejectedBy mission.Rejections `json:"rejected_by,omitempty"`
+	// Offset is how much higher it reads than the others where they overlap, if that is clear.
+	Offset float64 `json:"offset,omitempty"`
+	UsedS  float64 `json:"used_s"`
+	UsedM  float64 `json:"used_m"`
+	UsedWh float64 `json:"used_wh"`
+	Home   bool    `json:"home"`
 	// Cause and Reason say why it turned home.
 	Cause  mission.Cause `json:"cause,omitempty"`
 	Reason string        `json:"reason,omitempty"`
@@ -68,13 +72,16 @@ func summarise(s *mission.State, fused model.Fusion) Summary {
 	for i := range s.Robots {
 		r := &s.Robots[i]
 		robot := RobotSummary{
-			Expert: ExpertOf(r.Name, int(r.Used.Samples), fused.Experts[i]), Rejected: r.Rejected,
+			Expert: ExpertOf(r.Name, int(r.Used.Samples), fused.Experts[i]), Rejected: r.Rejected.Total(), RejectedBy: r.Rejected,
 			UsedS: r.Used.S, UsedM: r.Used.M, UsedWh: r.Used.Wh, Home: r.Parked != nil && !r.Parked.Away,
 		}
 		if r.Homing != nil {
 			robot.Cause, robot.Reason = r.Homing.Cause, r.Homing.Reason
 		}
 		summary.Robots = append(summary.Robots, robot)
+	}
+	for _, offset := range fused.Offsets {
+		summary.Robots[offset.Robot].Offset = offset.By
 	}
 	return summary
 }

@@ -4,12 +4,14 @@ package fleet
 
 import (
 	"errors"
+	"fmt"
 	"math"
 
 	"fieldfuse/profiles"
 	"fieldfuse/robotlink"
 	"fieldfuse/robotlink/autopilot"
 	"fieldfuse/robotlink/mavlink"
+	"fieldfuse/robotlink/plain"
 	"fieldfuse/robotlink/port"
 	"fieldfuse/robotlink/sim"
 )
@@ -19,70 +21,125 @@ type Fleet struct {
 	Links []robotlink.Link
 	// Log, once set, gets every MAVLink frame to or from a robot.
 	Log func(robot int, nowS float64, frame []byte)
+	// Simulated holds the far end of each link that is simulated, by robot.
+	Simulated map[int]*sim.Robot
 
+	profile *profiles.Profile
 	ideal   []*sim.Ideal
 	streams []*port.Stream
+	forward func(frame []byte)
 }
 
-// Open opens every link. It sends nothing.
+// Open opens every link, and sends nothing. A port that cannot be opened is tried again and again,
+// unless no robot has one that can.
 func Open(profile *profiles.Profile, seed uint64) (*Fleet, error) {
 	if err := check(profile); err != nil {
 		return nil, err
 	}
-	f := &Fleet{}
+	f := &Fleet{profile: profile, Simulated: map[int]*sim.Robot{}}
+	if address, err := port.ParseAddress(profile.Station.Forward); err == nil {
+		// Whatever comes back is never read, so nobody can command a robot this way.
+		watcher := address.SendTo()
+		f.streams, f.forward = append(f.streams, watcher), func(frame []byte) { watcher.Send(0, frame, false) }
+	}
 	simulated := simulator(profile, seed)
-	buses := map[string]*autopilot.Bus{}
+	buses, faults := map[string]func(robot int) robotlink.Link{}, map[string]error{}
+	networks := map[string]*sim.Network{}
+	var refusals []error
 	for i, robot := range profile.Robots {
-		if profile.Sim.Ideal {
+		address, _ := port.ParseAddress(robot.Link)
+		key := string(address.Scheme) + address.Target
+		switch {
+		case profile.Sim.Ideal:
 			f.ideal = append(f.ideal, sim.NewIdeal(simulated(i)))
-			f.Links = append(f.Links, f.ideal[i])
-			continue
-		}
-		var bus *autopilot.Bus
-		if address, _ := port.ParseAddress(robot.Link); robot.Simulated() {
-			bus = autopilot.NewBus(sim.NewVehicle(simulated(i)))
-		} else if bus = buses[address.Device]; bus == nil {
-			stream, err := address.Open()
-			if err != nil {
-				_ = f.Close()
-				return nil, refuse(profile, robot, "link", err)
+			buses[key] = func(int) robotlink.Link { return f.ideal[i] }
+		case robot.Simulated():
+			if key = string(robot.Protocol); buses[key] == nil || !profile.Sim.SharedLink {
+				networks[key] = &sim.Network{}
+				buses[key] = f.bus(networks[key], robot.Protocol)
 			}
-			bus = autopilot.NewBus(stream)
-			f.streams, buses[address.Device] = append(f.streams, stream), bus
+			f.Simulated[i] = sim.New(simulated(i))
+			networks[key].Robots = append(networks[key].Robots, f.Simulated[i])
+		case buses[key] == nil:
+			stream := address.Open()
+			f.streams, buses[key] = append(f.streams, stream), f.bus(stream, robot.Protocol)
+			if address.Scheme != port.TCP { // whose other end may yet come up
+				faults[key] = stream.Fault()
+			}
 		}
+		if f.Links = append(f.Links, buses[key](i)); faults[key] != nil {
+			refusals = append(refusals, refuse(profile, robot, "link", faults[key]))
+		}
+	}
+	if len(refusals) == len(profile.Robots) {
+		_ = f.Close()
+		return nil, errors.Join(refusals...)
+	}
+	return f, nil
+}
+
+func (f *Fleet) sysID(robot int) uint8 {
+	if f.profile.Robots[robot].Simulated() {
+		return simulatedID(f.profile, robot)
+	}
+	return f.profile.Robots[robot].SysID
+}
+
+// bus returns a function that puts a robot on a port.
+func (f *Fleet) bus(p port.Port, protocol profiles.Protocol) func(robot int) robotlink.Link {
+	if protocol == profiles.Plain {
+		bus := plain.NewBus(p)
+		return func(i int) robotlink.Link {
+			return bus.Add(specOf(f.profile, f.profile.Robots[i]), f.sysID(i))
+		}
+	}
+	bus := autopilot.NewBus(p, f.profile.Station.SysID, f.forward)
+	return func(i int) robotlink.Link {
+		robot := f.profile.Robots[i]
 		sensor, _ := mavlink.ParseSensor(robot.Sensor)
-		f.Links = append(f.Links, bus.Add(autopilot.Config{
-			Spec: specOf(profile, robot), SysID: robot.SysID, Sensor: sensor,
+		return bus.Add(autopilot.Config{
+			Spec: specOf(f.profile, robot), SysID: f.sysID(i), Sensor: sensor, SensorComponent: robot.Calibration.Component,
+			Surroundings: surroundings(f.profile, robot),
 			Log: func(nowS float64, frame []byte) {
 				if f.Log != nil {
 					f.Log(i, nowS, frame)
 				}
 			},
-		}))
+		})
 	}
-	return f, nil
 }
 
 // check refuses what only the link layer can judge, before any port is opened.
 func check(profile *profiles.Profile) error {
-	sharing := map[string][]profiles.Robot{}
-	for _, robot := range profile.Robots {
+	forward, err := port.ParseAddress(profile.Station.Forward)
+	if profile.Station.Forward != "" && (err != nil || forward.Scheme != port.UDP) {
+		return profiles.Refuse(profile.Source.Name, "station.forward is %q; write udp:HOST:PORT, or udp:14550 for this machine", profile.Station.Forward)
+	}
+	addresses := make([]port.Address, len(profile.Robots))
+	for i, robot := range profile.Robots {
 		if _, err := mavlink.ParseSensor(robot.Sensor); err != nil {
 			return refuse(profile, robot, "sensor", err)
+		}
+		if robot.SysID == profile.Station.SysID {
+			return refuse(profile, robot, "sysid", errors.New("is also station.sysid; give each its own"))
 		}
 		if robot.Simulated() {
 			continue
 		}
-		address, err := port.ParseAddress(robot.Link)
-		if err != nil {
-			return refuse(profile, robot, "link", err)
+		if addresses[i], err = port.ParseAddress(robot.Link); err != nil {
+			return refuse(profile, robot, "link", fmt.Errorf(`%w, or "sim"`, err))
+		} else if addresses[i] == forward {
+			return refuse(profile, robot, "link", errors.New("is also station.forward, which would send its telemetry round in a loop; use another port"))
 		}
-		for _, other := range sharing[address.Device] {
-			if robot.SysID == other.SysID || min(robot.SysID, other.SysID) == 0 {
-				return refuse(profile, robot, "sysid", errors.New("must differ from that of "+other.Name+", which shares its link; give each its own"))
+		for j, other := range profile.Robots[:i] {
+			switch {
+			case addresses[j].Scheme != addresses[i].Scheme || addresses[j].Target != addresses[i].Target:
+			case robot.SysID == other.SysID || min(robot.SysID, other.SysID) == 0:
+				return refuse(profile, robot, "sysid", fmt.Errorf("must differ from that of %q, which shares its link; give each its own", other.Name))
+			case robot.Protocol != other.Protocol || addresses[j].Baud != addresses[i].Baud:
+				return refuse(profile, robot, "link", fmt.Errorf("is shared with %q; give both one protocol and one baud rate", other.Name))
 			}
 		}
-		sharing[address.Device] = append(sharing[address.Device], robot)
 	}
 	return nil
 }
@@ -92,7 +149,18 @@ func refuse(profile *profiles.Profile, robot profiles.Robot, key string, problem
 }
 
 func specOf(profile *profiles.Profile, robot profiles.Robot) robotlink.Spec {
-	return robotlink.Spec{Frame: profile.Frame, SpeedMps: robot.SpeedMps, DwellS: robot.DwellS, AltitudeM: robot.AltitudeM}
+	c := robot.Calibration
+	spec := robotlink.Spec{
+		Frame: profile.Frame, SpeedMps: robot.SpeedMps, AltitudeM: robot.AltitudeM, NearM: profile.NearM(robot),
+		Sensing: robotlink.Sensing{
+			Scale: c.Scale, Offset: c.Offset, Min: c.Min, Max: c.Max, DelayS: c.DelayS, DwellS: robot.DwellS, EveryM: robot.SampleEveryM,
+			Noiseless: robot.Simulated() && robot.NoiseSD == 0,
+		},
+	}
+	if !profile.Precise(robot) {
+		spec.PassM = min(profile.Area.MarginM/4, spec.NearM)
+	}
+	return spec
 }
 
 // DueS returns when an ideal robot will next finish an order, or +Inf.
@@ -105,9 +173,10 @@ func (f *Fleet) DueS() float64 {
 }
 
 // Close closes the ports.
-func (f *Fleet) Close() error {
-	var err error
-	for _, stream := range f.streams {
+func (f *Fleet) Close() error { return closeAll(f.streams) }
+
+func closeAll(streams []*port.Stream) (err error) {
+	for _, stream := range streams {
 		err = errors.Join(err, stream.Close())
 	}
 	return err

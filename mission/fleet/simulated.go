@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 	"time"
 
 	"fieldfuse/core/geo"
@@ -17,6 +19,10 @@ var vehicleTypes = map[profiles.Kind]uint8{
 	profiles.Rover: mavlink.TypeRover, profiles.Boat: mavlink.TypeBoat, profiles.Copter: mavlink.TypeQuadrotor,
 }
 
+func simulatedID(profile *profiles.Profile, robot int) uint8 {
+	return cmp.Or(profile.Robots[robot].SysID, uint8(robot+1))
+}
+
 // simulator returns a function that describes each robot to the simulator. Nothing else that
 // moves robots is given the truth.
 func simulator(profile *profiles.Profile, seed uint64) func(robot int) sim.Config {
@@ -27,24 +33,32 @@ func simulator(profile *profiles.Profile, seed uint64) func(robot int) sim.Confi
 	return func(i int) sim.Config {
 		robot := profile.Robots[i]
 		sensor, _ := mavlink.ParseSensor(robot.Sensor)
+		world, firmware := profile.Sim.Conditions, sim.Firmware(robot.Firmware)
+		if robot.Protocol == profiles.Plain {
+			firmware = sim.Plain
+		}
 		return sim.Config{
-			Spec: specOf(profile, robot), Type: vehicleTypes[robot.Kind], SysID: cmp.Or(robot.SysID, 1), Sensor: sensor,
-			Start: robot.Home, PowerW: robot.PowerW, BatteryWh: robot.BatteryWh,
-			Field: field, NoiseSD: robot.NoiseSD, Seed: seed, Stream: uint64(i),
+			Spec: specOf(profile, robot), Firmware: firmware, Type: vehicleTypes[robot.Kind], Sensor: sensor,
+			SysID: simulatedID(profile, i), StationID: profile.Station.SysID,
+			Start: robot.Home, PowerW: robot.PowerW, BatteryWh: robot.BatteryWh, Field: field, NoiseSD: robot.NoiseSD,
+			WindMps: world.WindMps, AccelMps2: world.AccelMps2, GPSNoiseM: world.GPSNoiseM,
+			Radio: sim.Radio{LossPct: world.LossPct, LatencyS: world.LatencyS, Baud: world.Baud, RangeM: world.RangeM},
+			Seed:  seed, Stream: uint64(i),
 		}
 	}
 }
 
-// Server runs a profile's robots in real time, each behind a pty.
+// Server runs a profile's robots in real time, each behind a port of its own.
 type Server struct {
 	// Links holds each robot's link, as a profile would give it.
-	Links    []string
-	vehicles []*sim.Vehicle
-	ports    []*port.Stream
+	Links  []string
+	robots []*sim.Robot
+	ports  []*port.Stream
 }
 
-// NewServer simulates every robot of a profile, whatever its link.
-func NewServer(profile *profiles.Profile, seed uint64) (*Server, error) {
+// NewServer simulates every robot of a profile. One whose link is UDP on this machine sends there.
+// The others send to UDP ports from firstUDPPort up, or if that is 0 are served on ptys.
+func NewServer(profile *profiles.Profile, seed uint64, firstUDPPort int) (*Server, error) {
 	if profile.Field.Truth == nil {
 		return nil, profiles.Refuse(profile.Source.Name, "field.truth is missing, and a simulated robot has nothing to read; name a grid or a table of stations")
 	}
@@ -52,40 +66,42 @@ func NewServer(profile *profiles.Profile, seed uint64) (*Server, error) {
 		return nil, err
 	}
 	s, simulated := &Server{}, simulator(profile, seed)
-	for i := range profile.Robots {
-		stream, address, err := port.ServePty()
-		if err != nil {
-			return nil, errors.Join(err, s.close())
+	for i, robot := range profile.Robots {
+		address, err := port.ParseAddress(robot.Link)
+		if firstUDPPort > 0 {
+			if address, err = port.ParseAddress(fmt.Sprint("udp:", firstUDPPort+i)); err != nil {
+				return nil, errors.Join(profiles.Refuse("--udp", "leaves no port for robot %q; give a lower one", robot.Name), closeAll(s.ports))
+			}
 		}
-		s.Links, s.ports = append(s.Links, address.String()), append(s.ports, stream)
-		s.vehicles = append(s.vehicles, sim.NewVehicle(simulated(i)))
+		var stream *port.Stream
+		if err == nil && address.Scheme == port.UDP && strings.HasPrefix(address.Target, "127.") {
+			stream = address.SendTo()
+		} else if stream, address, err = port.ServePty(); err != nil {
+			return nil, errors.Join(err, closeAll(s.ports))
+		}
+		s.Links, s.ports, s.robots = append(s.Links, address.String()), append(s.ports, stream), append(s.robots, sim.New(simulated(i)))
 	}
 	return s, nil
 }
 
-// Run serves until the context ends, then closes the ptys.
+// Run serves until the context ends, then closes the ports.
 func (s *Server) Run(ctx context.Context) error {
 	ticker, started := time.NewTicker(20*time.Millisecond), time.Now()
 	defer ticker.Stop()
 	for {
 		select {
 		case <-ctx.Done():
-			return s.close()
+			return closeAll(s.ports)
 		case <-ticker.C:
 		}
 		nowS := time.Since(started).Seconds()
-		for i, vehicle := range s.vehicles {
-			vehicle.Send(nowS, s.ports[i].Receive(nowS))
-			if said := vehicle.Receive(nowS); len(said) > 0 {
-				s.ports[i].Send(nowS, said)
+		for i, robot := range s.robots {
+			if heard := s.ports[i].Receive(nowS); len(heard) > 0 {
+				robot.Send(nowS, heard, false)
+			}
+			if said := robot.Receive(nowS); len(said) > 0 {
+				s.ports[i].Send(nowS, said, false)
 			}
 		}
 	}
-}
-
-func (s *Server) close() (err error) {
-	for _, stream := range s.ports {
-		err = errors.Join(err, stream.Close())
-	}
-	return err
 }

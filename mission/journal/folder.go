@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -20,10 +21,28 @@ func Holds(folder string) bool {
 	return err == nil
 }
 
-// CheckFree refuses a folder that holds a mission.
+// resultNames are what a mission writes in its folder at the end.
+var resultNames = []string{"samples.csv", "tracks.csv", "map.csv", "summary.json", "maps"}
+
+// IsResult reports whether a path is one of the results of a stored mission.
+func IsResult(path string) bool {
+	_, err := os.Lstat(path)
+	path, _ = filepath.Abs(path)
+	if folder := filepath.Dir(path); filepath.Base(folder) == "maps" {
+		path = folder
+	}
+	return err == nil && slices.Contains(resultNames, filepath.Base(path)) && Holds(filepath.Dir(path))
+}
+
+// CheckFree refuses a folder that holds a mission, or files that one would replace.
 func CheckFree(folder string) error {
 	if Holds(folder) {
 		return profiles.Refuse(folder, "already holds a mission, which is never overwritten; choose another folder with --out")
+	}
+	for _, name := range resultNames {
+		if _, err := os.Lstat(filepath.Join(folder, name)); err == nil {
+			return profiles.Refuse(folder, "already holds %s, which the mission would replace; choose another folder with --out", name)
+		}
 	}
 	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
 		return profiles.Refuse(folder, "is a file; name a folder with --out")

@@ -18,8 +18,9 @@ import (
 const (
 	// FileName is the journal's name in a mission's folder.
 	FileName = "journal.jsonl"
-	// Format is the version of the journal that this program writes.
-	Format = 1
+	// Format is the version of the journal that this program writes. Each version so far only adds
+	// keys to the one before, so all are read alike.
+	Format = 2
 )
 
 // Header is the first line: all that a replay needs beside the records.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"fieldfuse/mission"
+	"fieldfuse/profiles"
 	"fieldfuse/robotlink/mavlink"
 )
 
@@ -32,6 +33,7 @@ type Writer struct {
 	mutex sync.Mutex
 	// spools holds the journal, then each robot's telemetry log if it has one.
 	spools    []*spool
+	tlogs     map[int]*spool
 	encoder   *json.Encoder
 	appendedN int
 	storedN   int
@@ -58,15 +60,16 @@ func Create(folder string, header Header) (*Writer, error) {
 		return nil, err
 	}
 	w := &Writer{
-		durable: !header.Profile.Simulated(), spools: []*spool{{file: file}},
+		durable: !header.Profile.Simulated(), spools: []*spool{{file: file}}, tlogs: map[int]*spool{},
 		wake: make(chan struct{}, 1), stored: make(chan struct{}, 1), closing: make(chan struct{}),
 	}
 	w.encoder = json.NewEncoder(&w.spools[0].pending)
 	err = w.encoder.Encode(header)
-	for _, robot := range header.Profile.Robots {
-		if err == nil && !header.Profile.Sim.Ideal {
+	for i, robot := range header.Profile.Robots {
+		if err == nil && !header.Profile.Sim.Ideal && robot.Protocol == profiles.MAVLink {
 			if file, err = os.Create(filepath.Join(folder, robot.Name+".tlog")); err == nil {
-				w.spools = append(w.spools, &spool{file: file})
+				w.tlogs[i] = &spool{file: file}
+				w.spools = append(w.spools, w.tlogs[i])
 			}
 		}
 	}
@@ -95,7 +98,7 @@ func (w *Writer) Append(records []mission.Record) {
 func (w *Writer) AppendFrame(robot int, at time.Time, frame []byte) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	pending := &w.spools[1+robot].pending
+	pending := &w.tlogs[robot].pending
 	pending.Write(mavlink.AppendTlog(pending.AvailableBuffer(), at, frame))
 	if pending.Len() > flushBytes {
 		signal(w.wake)

@@ -63,6 +63,7 @@ func (d Data) Fit(earlier *Fit) (Fit, error) {
 type Fusion struct {
 	Fit
 	fusion.Verdict
+	Offsets []fusion.Offset `json:"offsets,omitempty"`
 }
 
 // Fuse fits afresh and compares the methods. The result depends on the samples alone, so fusing a
@@ -72,5 +73,6 @@ func (d Data) Fuse() (Fusion, error) {
 	if err != nil {
 		return Fusion{}, err
 	}
-	return Fusion{fit, NewTeam(d, fit).CrossValidate()}, nil
+	team := NewTeam(d, fit)
+	return Fusion{fit, team.CrossValidate(), fusion.Offsets(team.Experts)}, nil
 }

@@ -1,6 +1,7 @@
 package planning
 
 import (
+	"cmp"
 	"math"
 
 	"fieldfuse/core/geo"
@@ -17,8 +18,8 @@ const (
 
 // lattice holds the candidate sites and remembers the routes to them.
 type lattice struct {
-	ground *profiles.Ground
-	// within is the part of the area that the lattice was made for.
+	// The lattice was made for this ground, and this part of the area.
+	ground     *profiles.Ground
 	within     geo.Bounds
 	sites      []geo.Point
 	neighbours *geo.Neighbours
@@ -44,7 +45,7 @@ func inReach(s *mission.State) geo.Bounds {
 	reach := geo.BoundsOf()
 	for i := range s.Robots {
 		r := &s.Robots[i]
-		around := geo.BoundsOf(r.Home).Pad(r.LifeS() * r.SpeedMps / 2)
+		around := geo.BoundsOf(r.Home).Pad(min(r.LifeS()*r.SpeedMps/2, cmp.Or(r.RangeM, math.Inf(1))))
 		reach = reach.Extend(around.Min, around.Max)
 	}
 	if reach = reach.Overlap(s.Profile.Area.Bounds); len(s.Profile.Area.Stations) > 0 || !(min(reach.Span().X, reach.Span().Y) > 0) {
@@ -53,9 +54,10 @@ func inReach(s *mission.State) geo.Bounds {
 	return reach
 }
 
-func newLattice(profile *profiles.Profile, within geo.Bounds) *lattice {
+func newLattice(s *mission.State, within geo.Bounds) *lattice {
+	profile := s.Profile
 	l := &lattice{
-		ground: profile.Ground, within: within, sites: geo.Thin(profile.Area.Stations, maxStations),
+		ground: s.Ground, within: within, sites: geo.Thin(profile.Area.Stations, maxStations),
 		places: map[*geo.Router][]*geo.Place{}, backs: map[*geo.Base][]geo.Trip{}, outs: map[int]tripsFrom{},
 	}
 	if len(l.sites) == 0 {

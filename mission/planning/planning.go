@@ -43,7 +43,7 @@ func (a *Advisor) Propose(s *mission.State) (mission.Proposals, error) {
 		member := &situation.Robots[robot]
 		base, _ := s.Base(robot) // situation has checked it
 		var whyNone string
-		member.Open, whyNone = a.openSites(s, robot, base, taken)
+		member.Open, whyNone = a.openSites(s, robot, base, a.closedTo(s, robot, taken, proposals))
 		situation.Luck = luck(s, robot)
 		choice, ok := planner.Next(situation, robot)
 		if !ok {
@@ -70,8 +70,8 @@ func luck(s *mission.State, robot int) float64 {
 }
 
 func (a *Advisor) situation(s *mission.State) (*plan.Situation, error) {
-	if within := inReach(s); a.lattice == nil || a.lattice.within != within {
-		a.lattice, a.beliefs = newLattice(s.Profile, within), beliefs{}
+	if within := inReach(s); a.lattice == nil || a.lattice.within != within || a.lattice.ground != s.Ground {
+		a.lattice, a.beliefs = newLattice(s, within), beliefs{}
 	}
 	situation := &plan.Situation{Sites: a.lattice.sites, SizeM: s.Profile.Area.Bounds.SizeM(), Weights: s.Weights}
 	for robot := range s.Robots {
@@ -98,6 +98,26 @@ func lengths(trips []geo.Trip) []float64 {
 		metres[i] = trip.LengthM
 	}
 	return metres
+}
+
+// closedTo adds to the taken sites those that one robot has failed to reach, or that are too near
+// where another will be.
+func (a *Advisor) closedTo(s *mission.State, robot int, taken []bool, proposed mission.Proposals) []bool {
+	closed, occupied := slices.Clone(taken), s.Occupied(robot)
+	for _, place := range s.Robots[robot].Avoid {
+		closed[a.lattice.neighbours.Nearest(place)] = true
+	}
+	for _, proposal := range proposed {
+		if proposal.Goal != nil && occupied != nil {
+			occupied = append(occupied, *proposal.Goal)
+		}
+	}
+	for _, place := range occupied {
+		for site, at := range a.lattice.sites {
+			closed[site] = closed[site] || at.DistanceTo(place) < s.Profile.Area.SeparationM
+		}
+	}
+	return closed
 }
 
 // openSites marks the sites that the engine would accept, and says why there are none if so.
@@ -131,8 +151,8 @@ func (a *Advisor) Owners(s *mission.State, points []geo.Point) ([]int, error) {
 	cells, robots := situation.Partition()
 	regions, places := make([]geo.Region, len(robots)), make([][]*geo.Place, len(robots))
 	for member, robot := range robots {
-		kind := s.Robots[robot].Kind
-		regions[member], places[member] = s.Profile.Ground.RegionFor(kind), a.lattice.placesFor(s.Profile.Ground.Router(kind))
+		base, _ := s.Base(robot) // situation has checked it
+		regions[member], places[member] = base.Region(), a.lattice.placesFor(base.Router)
 	}
 	owners := make([]int, len(points))
 	for i, point := range points {

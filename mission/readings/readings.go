@@ -1,4 +1,4 @@
-// Package readings gathers samples from tables and mission folders into one set to map.
+// Package readings gathers samples from tables, telemetry logs and mission folders into one set to map.
 package readings
 
 import (
@@ -38,7 +38,7 @@ type Input struct {
 	stored *journal.Mission
 }
 
-// Read reads tables and mission folders. Each table is one robot, unless it has a robot column.
+// Read reads tables, .tlog files and mission folders. Each file is one robot, unless it has several.
 func Read(paths []string, columns profiles.Columns) (*Set, error) {
 	set := &Set{}
 	total := 0
@@ -80,6 +80,10 @@ func read(path string, columns profiles.Columns) (input Input, err error) {
 			return input, err
 		}
 		input.table, input.Warning = tableOf(input.stored), input.stored.Skipped
+	} else if IsTlog(path) {
+		if input.table, input.Warning, err = readTlog(path, columns.Value); err != nil {
+			return input, err
+		}
 	} else if input.table, err = profiles.ReadTable(path, columns); err != nil {
 		return input, err
 	}

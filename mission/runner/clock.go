@@ -29,18 +29,9 @@ func newClock(profile *profiles.Profile, speed float64) clock {
 	if !c.virtual {
 		c.speed = 1
 	} else if speed == 0 {
-		c.speed = view.WatchableSpeed(expectedS(profile))
+		c.speed = view.WatchableSpeed(profile.ExpectedS())
 	}
 	return c
-}
-
-// expectedS guesses how long a mission will last.
-func expectedS(profile *profiles.Profile) (longestS float64) {
-	for _, robot := range profile.Robots {
-		sampleS := robot.DwellS + profile.Area.Bounds.SizeM()/4/robot.SpeedMps
-		longestS = max(longestS, min(robot.LifeS(), robot.Usable().Samples*sampleS))
-	}
-	return longestS
 }
 
 // missionS is the time since the start.

@@ -69,7 +69,12 @@ func (r *Runner) saveProfile(path string) error {
 func (r *Runner) handle(order view.Order) error {
 	switch {
 	case order.Control == "" && order.Verb == mission.Start:
-		return r.start()
+		return errors.Join(r.start(order.Command))
+	case order.Control == view.Remedy:
+		if r.state.Phase != mission.Setup || !r.remedy(order.Remedy, true) {
+			return errors.New("no robot needs that")
+		}
+		return nil
 	case order.Control == "":
 		return r.step(order.Instruction)
 	case order.Control == view.Finish:

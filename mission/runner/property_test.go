@@ -72,28 +72,14 @@ func (d dice) meddle(b *bench) {
 }
 
 func TestRandomMissionsKeepBudgetsAndZones(t *testing.T) {
-	for seed := range uint64(*missions) {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			t.Parallel()
-			d := dice{rand.New(rand.NewPCG(seed, 0))}
-			var b *bench
-			for b == nil {
-				if profile, err := load(t, d.profile()); err == nil {
-					b = newBench(t, profile, seed)
-					b.config.AutoStart = false
-					if b.runUntil(b.resting); b.start() != nil {
-						b = nil
-					}
-				}
-			}
-			for range d.IntN(3) * d.IntN(8) {
-				b.runFor(d.between(0, 30))
-				d.meddle(b)
-			}
-			b.runFor(200)
-			_ = b.instruct("", mission.Resume) // a held robot with no time budget would wait for ever
-			b.finish()
-			b.wantSafe()
-		})
-	}
+	forEachSeed(t, dice.profile, func(b *bench, d dice) {
+		for range d.IntN(3) * d.IntN(8) {
+			b.runFor(d.between(0, 30))
+			d.meddle(b)
+		}
+		b.runFor(200)
+		_ = b.instruct("", mission.Resume) // a held robot with no time budget would wait for ever
+		b.finish()
+		b.wantSafe()
+	})
 }

@@ -27,6 +27,8 @@ type Config struct {
 	Speed float64
 	// AutoStart starts the mission as soon as every robot is ready.
 	AutoStart bool
+	// Remedies are done without asking, where preflight offers them.
+	Remedies []robotlink.Remedy
 }
 
 // Result is how a mission went.
@@ -54,6 +56,9 @@ type Runner struct {
 	outbox       []queuedOrder
 	diskFailing  bool
 	leaving      bool
+	// fixAwaitedAt is when a robot was last heard to be waiting for its GPS.
+	fixAwaitedAt float64
+	remedied     map[remedyFor]bool
 
 	// That goroutine changes these under the mutex, and reads them freely.
 	mutex     sync.Mutex
@@ -75,7 +80,7 @@ func New(config Config) (*Runner, error) {
 	r := &Runner{
 		config: config, fleet: links, viewer: view.NewViewer(config.Profile),
 		requests: make(chan request), done: make(chan struct{}),
-		clock: newClock(config.Profile, config.Speed), work: newWorkshop(),
+		clock: newClock(config.Profile, config.Speed), work: newWorkshop(), remedied: map[remedyFor]bool{},
 		state: mission.NewState(config.Profile, config.Seed), files: view.Files{Folder: config.Folder},
 	}
 	r.poll()
@@ -126,26 +131,9 @@ func (r *Runner) loop() (err error) {
 func (r *Runner) holdAll() {
 	for robot, link := range r.fleet.Links {
 		if state := &r.state.Robots[robot]; state.Launched() && state.Parked == nil && state.Pilot == "" {
-			link.Send(r.clock.nowS, robotlink.Order{ID: state.Order.ID + 1, Action: robotlink.Hold})
+			link.Send(r.clock.nowS, robotlink.Order{ID: state.Order.ID + 1, Action: robotlink.Hold, Urgent: true})
 		}
 	}
-}
-
-// readyWithinS is how long a start without an operator waits for the robots.
-const readyWithinS = 30
-
-func (r *Runner) autoStart() error {
-	if !r.config.AutoStart || r.state.Phase != mission.Setup {
-		return nil
-	}
-	err := r.start()
-	switch waiting := errors.Is(err, mission.ErrNotReady); {
-	case waiting && r.clock.nowS > readyWithinS:
-		return fmt.Errorf("after %d s, %w", readyWithinS, err)
-	case waiting:
-		return nil
-	}
-	return err
 }
 
 // wait handles the next thing to happen.
@@ -189,12 +177,7 @@ var alwaysReady = func() chan time.Time {
 // resting is true while simulated time should stand still.
 func (r *Runner) resting() bool {
 	if r.state.Phase == mission.Setup {
-		for _, telemetry := range r.telemetry {
-			if telemetry.NotReady != "" {
-				return false
-			}
-		}
-		return true
+		return !r.stillChecking()
 	}
 	return r.clock.paused
 }

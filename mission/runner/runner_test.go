@@ -88,8 +88,8 @@ func TestBudgetChangesInMidMission(t *testing.T) {
 func TestLowBatteryOverridesTheBudgets(t *testing.T) {
 	b := started(t, pair, "robot.a.battery_wh=10")
 	b.finish()
-	b.wantLog("turning home: battery at")
-	if b.wantSafe(); b.state.Robots[0].BatteryPct < 5 {
+	b.wantLog("battery")
+	if b.wantSafe(); b.state.Robots[0].BatteryPct < 8 || b.state.Robots[0].BatteryPct > 30 {
 		t.Errorf("it came home with %v%%", b.state.Robots[0].BatteryPct)
 	}
 }
@@ -142,7 +142,7 @@ func TestOneSeedGivesOneResultOnAnyCoresAndReplays(t *testing.T) {
 		states = append(states, b.state, stored.State)
 	}
 	for i, state := range states {
-		if state.Profile = nil; !reflect.DeepEqual(state, states[0]) || len(state.Samples) < 10 {
+		if state.Profile, state.Ground = nil, nil; !reflect.DeepEqual(state, states[0]) || len(state.Samples) < 10 {
 			t.Errorf("state %d differs from the first", i)
 		}
 	}

@@ -1,13 +1,11 @@
 package runner
 
 import (
-	"errors"
 	"slices"
 	"time"
 
 	"fieldfuse/mission"
 	"fieldfuse/mission/journal"
-	"fieldfuse/profiles"
 	"fieldfuse/robotlink"
 )
 
@@ -26,25 +24,6 @@ func (r *Runner) step(input mission.Input) error {
 	records, refusal := r.decide(input)
 	r.commit(records)
 	return refusal
-}
-
-// start makes the mission's folder only once the engine has agreed to start.
-func (r *Runner) start() error {
-	records, refusal := r.decide(mission.Instruction{Command: mission.Command{Verb: mission.Start}})
-	switch {
-	case refusal == nil:
-	case r.config.AutoStart && !errors.Is(refusal, mission.ErrNotReady):
-		return profiles.Refuse(r.config.Profile.Source.Name, "%v", refusal)
-	default:
-		r.commit(records)
-		return refusal
-	}
-	if err := r.openJournal(); err != nil {
-		return err
-	}
-	r.clock.start()
-	r.commit(records)
-	return nil
 }
 
 func (r *Runner) openJournal() (err error) {
@@ -87,7 +66,7 @@ func (r *Runner) commit(records []mission.Record) {
 		}
 		switch {
 		case record.Order == nil:
-		case record.Order.Action == robotlink.Hold || state.Homing != nil:
+		case record.Order.Urgent:
 			r.fleet.Links[robot].Send(r.clock.nowS, *record.Order) // never waits for the disk
 		default:
 			r.outbox = append(r.outbox, queuedOrder{robot, record.N, *record.Order})
@@ -105,7 +84,7 @@ func (r *Runner) apply(records []mission.Record) {
 	}
 	// What was new in the telemetry is now in the records.
 	for robot := range r.telemetry {
-		r.telemetry[robot].Readings, r.telemetry[robot].Notices = nil, nil
+		r.telemetry[robot].Forget()
 	}
 	r.shown = r.clock.shown()
 }

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"math"
 
 	"fieldfuse/core/fusion"
@@ -54,6 +55,7 @@ type Clock struct {
 type Fusion struct {
 	fusion.Verdict
 	Samples int
+	Offsets []fusion.Offset
 }
 
 // Files says where the results are.
@@ -81,6 +83,8 @@ const (
 	Home       Activity = "home"
 	Stranded   Activity = "not home"
 	Piloted    Activity = "pilot"
+	InFailsafe Activity = "failsafe"
+	Restarted  Activity = "restarted"
 	Silent     Activity = "no link"
 )
 
@@ -100,7 +104,9 @@ type Robot struct {
 	Route []geo.Point
 	Used  profiles.Amounts
 	// Rejected counts the readings that were left out.
-	Rejected   int
+	Rejected mission.Rejections
+	// Checks are its preflight, during setup.
+	Checks     []robotlink.Check
 	BatteryPct float64
 	// SilenceS and LossPct describe the link. A replay has neither.
 	SilenceS, LossPct float64
@@ -118,14 +124,14 @@ func (v *Viewer) Snapshot(s *mission.State, clock Clock, telemetry []robotlink.T
 		Fusing: s.Phase == mission.Running && (s.FuseWanted || s.AllParked()),
 	}
 	if s.Fusion != nil {
-		snapshot.Fusion = &Fusion{s.Fusion.Verdict, s.Fusion.Samples}
+		snapshot.Fusion = &Fusion{s.Fusion.Verdict, s.Fusion.Samples, s.Fusion.Offsets}
 	}
 	for i := range s.Robots {
 		robot := describe(s, i)
 		if telemetry != nil && s.Robots[i].Parked == nil {
 			now := s.PositionAt(i, clock.TS, telemetry[i])
 			robot.At, robot.Used, robot.BatteryPct = now.At, now.Used, now.BatteryPct
-			robot.refresh(s.Phase, telemetry[i])
+			robot.refresh(s, i, telemetry[i])
 		}
 		robot.Why = profiles.Printable(robot.Why)
 		snapshot.Robots, snapshot.Bounds = append(snapshot.Robots, robot), snapshot.Bounds.Extend(s.Robots[i].Home)
@@ -137,7 +143,7 @@ func describe(s *mission.State, i int) Robot {
 	r := &s.Robots[i]
 	robot := Robot{Robot: r.Robot, At: r.At, Gate: r.Home, Route: r.Route, Used: r.Used, Rejected: r.Rejected, BatteryPct: r.BatteryPct}
 	robot.Resumable = r.Parked == nil && (r.Held || r.Homing != nil && r.Homing.Cause == mission.Recalled)
-	if base, err := s.Base(i); err == nil {
+	if base, err := s.Profile.Ground.Base(r.Robot); err == nil {
 		robot.Gate = base.Gate
 	}
 	if r.Goal != nil {
@@ -151,9 +157,13 @@ func describe(s *mission.State, i int) Robot {
 	case r.Parked != nil && r.Parked.Away:
 		robot.Activity, robot.Why = Stranded, r.Parked.Reason
 	case r.Parked != nil:
-		robot.Activity = Home
+		robot.Activity, robot.Why = Home, cmp.Or(robot.Why, r.Parked.Reason)
 	case r.Silent:
-		robot.Activity = Silent
+		robot.Activity, robot.Why = Silent, r.Trouble
+	case r.Control == robotlink.Failsafe:
+		robot.Activity, robot.Why = InFailsafe, r.Pilot
+	case r.Control == robotlink.Restarted:
+		robot.Activity, robot.Why = Restarted, r.Pilot
 	case r.Pilot != "":
 		robot.Activity, robot.Why = Piloted, r.Pilot
 	case r.Held:
@@ -174,17 +184,21 @@ func describe(s *mission.State, i int) Robot {
 	return robot
 }
 
-func (r *Robot) refresh(phase mission.Phase, telemetry robotlink.Telemetry) {
+func (r *Robot) refresh(s *mission.State, i int, telemetry robotlink.Telemetry) {
 	const longAgoS = 1e6
 	r.SilenceS, r.LossPct = min(telemetry.SilenceS, longAgoS), telemetry.LossPct
-	if phase != mission.Setup {
+	if s.Phase != mission.Setup {
 		return
 	}
 	if r.HomeAtLaunch {
 		r.Home, r.Gate = r.At, r.At
 	}
-	if telemetry.NotReady != "" {
-		r.Activity, r.Why = NotReady, telemetry.NotReady
+	for _, check := range s.Preflight(i, telemetry) {
+		check.Text = profiles.Printable(check.Text)
+		r.Checks = append(r.Checks, check)
+	}
+	if check, blocked := robotlink.Blocking(r.Checks); blocked {
+		r.Activity, r.Why = NotReady, check.Name+": "+check.Text
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fieldfuse/core/fusion"
 	"fieldfuse/core/geo"
 	"fieldfuse/mission"
+	"fieldfuse/robotlink"
 )
 
 // Mission is what a console talks to. Calls may come from any goroutine.
@@ -31,6 +32,8 @@ const (
 	Seek Control = "seek"
 	// SaveProfile writes the profile, with its changes, to Order.Path.
 	SaveProfile Control = "save"
+	// Remedy does Order.Remedy, during setup, to each robot whose preflight offers it.
+	Remedy Control = "remedy"
 	// Finish ends the mission as soon as every robot can be brought home.
 	Finish Control = "finish"
 )
@@ -40,6 +43,7 @@ type Order struct {
 	mission.Instruction
 	Control Control
 	Path    string
+	Remedy  robotlink.Remedy
 }
 
 // Kind is what a layer shows.

@@ -34,6 +34,7 @@ type Viewer struct {
 	// canvases holds the latest viewports, and canvas is the one in use.
 	canvases map[geo.Grid]*canvas
 	canvas   *canvas
+	ground   *profiles.Ground
 	teamOf   teamKey
 	team     *model.Team
 	score    func() map[fusion.Method]float64
@@ -119,31 +120,31 @@ func (v *Viewer) update(s *mission.State, pixels geo.Grid) {
 			c.atlas = nil
 		}
 	}
-	if v.canvases[pixels] == nil {
-		if len(v.canvases) == maxCanvases {
-			clear(v.canvases)
-		}
-		v.canvases[pixels] = newCanvas(s.Profile, pixels)
+	if v.ground != s.Ground || v.canvases[pixels] == nil && len(v.canvases) == maxCanvases {
+		clear(v.canvases)
+	}
+	if v.ground = s.Ground; v.canvases[pixels] == nil {
+		v.canvases[pixels] = newCanvas(s.Profile, s.Ground, pixels)
 	}
 	if v.canvas = v.canvases[pixels]; v.canvas.atlas == nil && v.team != nil {
 		v.canvas.atlas = v.team.At(v.canvas.points)
 	}
 }
 
-func newCanvas(profile *profiles.Profile, pixels geo.Grid) *canvas {
-	inArea := profile.Ground.Contains
+func newCanvas(profile *profiles.Profile, ground *profiles.Ground, pixels geo.Grid) *canvas {
+	inArea := ground.Contains
 	if stations := profile.Area.Stations; len(stations) > 0 {
 		// The field between stations is drawn too, as far as it is near one.
 		neighbours, nearM := geo.NewNeighbours(stations), profile.Area.Bounds.SizeM()*max(0.7/math.Sqrt(float64(len(stations))), 0.1)
 		inArea = func(p geo.Point) bool {
-			return profile.Ground.Contains(p) && stations[neighbours.Nearest(p)].DistanceTo(p) < nearM
+			return ground.Contains(p) && stations[neighbours.Nearest(p)].DistanceTo(p) < nearM
 		}
 	}
 	c := &canvas{ground: make([]Ground, pixels.Len())}
 	for pixel := range c.ground {
 		if centre := pixels.Centre(pixel); inArea(centre) {
 			c.inside, c.points, c.ground[pixel] = append(c.inside, pixel), append(c.points, centre), Open
-			if profile.Ground.InZone(centre) {
+			if ground.InZone(centre) {
 				c.ground[pixel] = Zone
 			}
 		}

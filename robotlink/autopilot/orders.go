@@ -3,136 +3,210 @@ package autopilot
 import (
 	"math"
 
-	"fieldfuse/core/geo"
 	"fieldfuse/robotlink"
 	"fieldfuse/robotlink/mavlink"
 )
 
-const (
-	// exactM is arrival to within the wire's rounding.
-	exactM = 0.02
-	// nearM allows for ArduPilot's WP_RADIUS of 2 m, inside which a vehicle stops.
-	nearM = 3
-	// settleS is how long a vehicle must stand still near its target to have arrived.
-	settleS = 1.5
-)
+// launchTries gives an autopilot that has only just got its fix time to settle.
+const launchTries = 60
+
+var nan = float32(math.NaN())
 
 func (v *Vehicle) stepsFor(order robotlink.Order) []step {
 	switch order.Action {
 	case robotlink.Launch:
 		return v.launch()
 	case robotlink.GoTo:
-		return v.goTo(order.To)
+		return v.goTo(order)
 	case robotlink.Measure:
-		return v.measure()
+		v.sampler.StartDwell(v.nowS)
+		return []step{{done: func(float64) bool { return v.sampler.FinishDwell(v.nowS, v.telemetry.At) }}}
 	case robotlink.Hold:
-		return []step{v.setMode(v.holdMode()), {done: v.stopped}}
+		return v.hold()
+	case robotlink.Return:
+		return v.ownReturn()
 	default:
 		return v.park()
 	}
 }
 
-func (v *Vehicle) guidedMode() uint32 {
-	if v.flies() {
-		return mavlink.CopterGuided
-	}
-	return mavlink.RoverGuided
-}
-
-// holdMode keeps station. A copter's LOITER would follow the throttle stick, and a boat in HOLD drifts.
-func (v *Vehicle) holdMode() uint32 {
-	switch {
-	case v.flies():
-		return mavlink.CopterBrake
-	case v.heartbeat.Type == mavlink.TypeBoat:
-		return mavlink.RoverLoiter
-	}
-	return mavlink.RoverHold
-}
-
+// setMode is confirmed by the heartbeat alone: an acknowledgement may be that of an earlier change.
 func (v *Vehicle) setMode(mode uint32) step {
-	command := v.long(mavlink.CommandLong{Command: mavlink.CmdSetMode, Param1: mavlink.ModeFlagCustom, Param2: float32(mode)})
+	command := mavlink.CommandLong{Command: mavlink.CmdSetMode, Param1: mavlink.ModeFlagCustom, Param2: float32(mode)}
+	if v.isPX4() {
+		command.Param2, command.Param3 = float32(mode>>16&0xFF), float32(mode>>24)
+	}
 	return step{
-		what: "change of mode",
-		command: func(try int) mavlink.Message {
-			v.modes.ask(mode)
-			return command(try)
-		},
-		done: func(float64) bool { return v.modes.settledIn(mode) },
+		what: "change to " + v.firmware.modeName(mode),
+		send: v.asking(v.long(command), mode),
+		done: func(float64) bool { return v.control.settledIn(mode) },
+	}
+}
+
+// asking notes the modes that a command leads to, so that they are not taken for a pilot's.
+func (v *Vehicle) asking(send func(int) mavlink.Message, modes ...uint32) func(int) mavlink.Message {
+	return func(try int) mavlink.Message {
+		v.control.ask(modes...)
+		return send(try)
 	}
 }
 
 func (v *Vehicle) setArmed(armed bool) step {
-	command := mavlink.CommandLong{Command: mavlink.CmdArmDisarm}
+	s := step{what: "disarming", send: v.long(mavlink.CommandLong{Command: mavlink.CmdArmDisarm})}
 	if armed {
-		command.Param1 = 1
+		s = step{what: "arming", send: v.long(mavlink.CommandLong{Command: mavlink.CmdArmDisarm, Param1: 1}), tries: launchTries}
 	}
-	return step{what: "arming", command: v.long(command), done: func(float64) bool { return v.armed() == armed }}
+	s.done = func(float64) bool { return v.armed() == armed }
+	return s
 }
 
 func (v *Vehicle) launch() []step {
-	steps := []step{v.setMode(v.guidedMode()), v.setArmed(true)}
+	guided, arm := v.setMode(v.firmware.guided), v.setArmed(true)
+	guided.tries = launchTries
 	if !v.flies() || v.airborne() {
-		return steps
+		return []step{guided, arm, v.stop()}
 	}
-	return append(steps,
-		step{
-			what:    "take-off",
-			command: v.long(mavlink.CommandLong{Command: mavlink.CmdTakeoff, Param7: float32(v.config.AltitudeM)}),
-			// A repeat fails once airborne, so after a lost acknowledgement the height must tell.
-			done: func(float64) bool { return v.airborne() },
-		},
-		step{done: func(float64) bool { return v.heightM() >= 0.95*v.config.AltitudeM-0.1 }},
-	)
+	// A repeat fails once airborne, so after a lost acknowledgement the height must tell.
+	takeOff := step{what: "take-off", ackEnds: true, done: func(float64) bool { return v.airborne() }}
+	climb := step{
+		what: "climbing", withinS: 20 + 3*robotlink.ClimbS(v.config.AltitudeM),
+		done: func(float64) bool { return v.heightM() >= v.config.AltitudeM-min(1, 0.1*v.config.AltitudeM+0.1) },
+	}
+	if !v.isPX4() {
+		takeOff.send = v.long(mavlink.CommandLong{Command: mavlink.CmdTakeoff, Param7: float32(v.config.AltitudeM)})
+		return []step{guided, arm, takeOff, climb}
+	}
+	// PX4 takes the order first, climbs once armed, and then holds.
+	takeOff.send = v.asking(v.long(mavlink.CommandLong{
+		Command: mavlink.CmdTakeoff, Param1: nan, Param4: nan, Param5: nan, Param6: nan, Param7: v.seaLevelAltitudeM(),
+	}), mavlink.PX4Takeoff, mavlink.PX4Hold)
+	takeOff.ackEnds, takeOff.done = false, func(float64) bool { return v.control.current == mavlink.PX4Takeoff }
+	holding := step{what: "holding", withinS: 15, optional: true, done: func(float64) bool { return v.control.settledIn(mavlink.PX4Hold) }}
+	return []step{takeOff, arm, climb, holding}
+}
+
+// seaLevelAltitudeM is for PX4, which takes every altitude as above sea level whatever the frame says.
+func (v *Vehicle) seaLevelAltitudeM() float32 {
+	return float32(float64(v.position.Alt-v.position.RelativeAlt)/1000 + v.config.AltitudeM)
 }
 
 func (v *Vehicle) airborne() bool { return v.armed() && v.heightM() > 0.3 }
 
-func (v *Vehicle) goTo(target geo.Point) []step {
-	lat, lon := mavlink.DegreesE7(v.config.Frame.Unproject(target))
-	arrived := func(sinceS float64) bool {
-		awayM := v.telemetry.At.DistanceTo(target)
-		return v.positionAt >= sinceS && (awayM <= exactM || awayM <= nearM && v.positionAt-max(v.stillSince, sinceS) >= settleS)
+func (v *Vehicle) reposition(order robotlink.Order) *mavlink.CommandInt {
+	// On ArduPilot Param1 stays −1, since a rover that is not yet moving fails any speed. Param2
+	// stays 0, so that the command is denied outside GUIDED rather than pulling the vehicle out of
+	// a pilot's mode or a failsafe.
+	command := &mavlink.CommandInt{
+		Command: mavlink.CmdReposition, TargetSystem: v.address.System, TargetComponent: v.address.Component,
+		Param1: -1, Param4: nan, Frame: mavlink.FrameGlobalRelative, Z: float32(v.config.AltitudeM),
 	}
-	return []step{
-		v.setMode(v.guidedMode()),
-		{what: "go-to", command: func(int) mavlink.Message {
-			// Param1 stays −1, since a rover that is not yet moving fails any speed. Param2 stays 0, so
-			// that the command is denied outside GUIDED rather than pulling the vehicle from a pilot.
-			return &mavlink.CommandInt{
-				Command: mavlink.CmdReposition, TargetSystem: v.address.System, TargetComponent: v.address.Component,
-				Param1: -1, Param4: float32(math.NaN()), Frame: mavlink.FrameGlobalRelative,
-				X: lat, Y: lon, Z: float32(v.config.AltitudeM),
-			}
-		}},
-		{
-			command:  v.long(mavlink.CommandLong{Command: mavlink.CmdChangeSpeed, Param1: 1, Param2: float32(v.config.SpeedMps), Param3: -1}),
-			done:     arrived,
-			optional: true,
+	command.X, command.Y = mavlink.DegreesE7(v.config.Frame.Unproject(order.To))
+	if v.isPX4() {
+		// PX4 insists on Param2, so only our watch on the mode protects its pilot.
+		command.Param1, command.Param2, command.Frame, command.Z = float32(v.config.SpeedMps), 1, mavlink.FrameGlobal, v.seaLevelAltitudeM()
+	}
+	return command
+}
+
+func (v *Vehicle) goTo(order robotlink.Order) []step {
+	approach := robotlink.NewApproach(v.config.Spec, order, v.nowS, v.telemetry.At)
+	v.approach = approach
+	steps := []step{v.setMode(v.firmware.guided), {
+		what: "go-to", send: func(int) mavlink.Message { return v.reposition(order) },
+		// PX4 accepts even a target that it throws away.
+		ackEnds: !v.isPX4(),
+		done: func(float64) bool {
+			return approach.Reached() || approach.Underway() || v.isPX4() && v.target.DistanceTo(order.To) < 0.5
 		},
-		{done: arrived},
-	}
-}
-
-func (v *Vehicle) stopped(sinceS float64) bool {
-	return v.positionAt >= sinceS && v.stillSince < v.positionAt
-}
-
-func (v *Vehicle) measure() []step {
-	v.dwell.restart()
-	return []step{{done: func(sinceS float64) bool {
-		overS := v.nowS - sinceS - v.config.DwellS
-		if overS < 0 || v.dwell.empty() && overS < staleAfterS {
-			return false
-		}
-		v.telemetry.Readings = append(v.telemetry.Readings, v.dwell.reading(v.telemetry.At))
+	}, {done: func(float64) bool {
+		approach.Taken()
 		return true
 	}}}
+	if !v.isPX4() {
+		steps = append(steps, step{
+			send:    v.long(mavlink.CommandLong{Command: mavlink.CmdChangeSpeed, Param1: 1, Param2: float32(v.config.SpeedMps), Param3: -1}),
+			ackEnds: true, done: func(float64) bool { return approach.Reached() }, tries: 6, optional: true,
+		})
+	}
+	return append(steps, v.arrive(order, approach))
+}
+
+// arrive repeats the go-to a few times if the vehicle makes no progress: the acknowledgement may
+// have been that of the leg before.
+func (v *Vehicle) arrive(order robotlink.Order, approach *robotlink.Approach) step {
+	const maxRepeats = 4
+	repeats := 0
+	return step{
+		failed: func() string {
+			_, problem := approach.Result()
+			return problem
+		},
+		done: func(float64) bool {
+			over, _ := approach.Result()
+			if !over && repeats < maxRepeats && approach.IdleS() > 2.5*float64(1+repeats*repeats) {
+				repeats++
+				v.bus.send(v.nowS, v.reposition(order), order.Urgent, v)
+			}
+			return over
+		},
+	}
+}
+
+func (v *Vehicle) hold() []step {
+	if !v.isPX4() {
+		return []step{v.setMode(v.firmware.hold), v.stop()}
+	}
+	// PX4 is already in its hold mode on the way to a target. A go-to with no place is its pause.
+	pause := mavlink.CommandLong{Command: mavlink.CmdReposition, Param1: -1, Param2: 1, Param4: nan, Param5: nan, Param6: nan, Param7: nan}
+	send, sent := v.asking(v.long(pause), mavlink.PX4Hold), false
+	return []step{{
+		what: "pause", tries: 2 * defaultTries,
+		send: func(try int) mavlink.Message {
+			sent = true
+			return send(try)
+		},
+		done: func(sinceS float64) bool {
+			return sent && v.positionAt > sinceS+retryEveryS && v.speedMps() <= v.stillMps()
+		},
+	}}
+}
+
+func (v *Vehicle) stillMps() float64 { return min(0.3, v.config.SpeedMps/4) }
+
+// stop waits for the vehicle to stand still. A boat that keeps station in a current never quite does.
+func (v *Vehicle) stop() step {
+	return step{withinS: 8, optional: true, done: func(sinceS float64) bool { return v.positionAt >= sinceS && v.speedMps() <= v.stillMps() }}
+}
+
+// disarmed waits out a landing.
+func (v *Vehicle) disarmed(withinS float64) step {
+	return step{what: "landing", withinS: withinS + 30 + 3*robotlink.DescentS(v.config.AltitudeM), done: func(float64) bool { return !v.armed() }}
 }
 
 func (v *Vehicle) park() []step {
-	if v.flies() {
-		return []step{v.setMode(mavlink.CopterLand), {done: func(float64) bool { return !v.armed() }}}
+	v.control.disarming = true
+	switch {
+	case !v.armed():
+		return nil
+	case v.flies():
+		land := v.setMode(v.firmware.park)
+		inMode := land.done
+		land.done = func(sinceS float64) bool { return inMode(sinceS) || !v.armed() }
+		return []step{land, v.disarmed(0)}
+	case v.heartbeat.Type == mavlink.TypeBoat:
+		return v.hold()
 	}
-	return []step{v.setMode(mavlink.RoverHold), v.setArmed(false)}
+	return append(v.hold(), v.setArmed(false))
+}
+
+// ownReturn ends when the vehicle has landed, or stands still.
+func (v *Vehicle) ownReturn() []step {
+	const longestS, turnS = 1800, 10
+	v.control.disarming = true
+	start, wait := v.setMode(v.firmware.ownReturn), v.disarmed(longestS)
+	start.send = v.asking(v.long(mavlink.CommandLong{Command: mavlink.CmdReturnToLaunch}), v.firmware.ownReturn)
+	if !v.flies() {
+		wait.done = func(sinceS float64) bool { return v.positionAt > sinceS+turnS && v.speedMps() <= v.stillMps() }
+	}
+	return []step{start, wait}
 }

@@ -1,12 +1,12 @@
 package autopilot
 
 import (
-	"fmt"
 	"math"
 
 	"fieldfuse/core/geo"
 	"fieldfuse/robotlink"
 	"fieldfuse/robotlink/mavlink"
+	"fieldfuse/robotlink/sensing"
 )
 
 // staleAfterS is how old a report may be and still describe the present.
@@ -15,44 +15,53 @@ const staleAfterS = 3
 // Config describes a vehicle.
 type Config struct {
 	robotlink.Spec
-	// SysID is 0 to take the first autopilot that is heard.
+	// SysID is 0 to take the one autopilot that is heard.
 	SysID  uint8
 	Sensor mavlink.Sensor
+	// SensorComponent is 0 to take the sensor from any component.
+	SensorComponent uint8
+	// Surroundings describes the ground as seen from where the vehicle stands.
+	Surroundings func(home geo.Point) Surroundings
 	// Log gets every frame to or from the vehicle.
 	Log func(nowS float64, frame []byte)
 }
 
 // Vehicle is one autopilot. It implements robotlink.Link.
 type Vehicle struct {
-	config  Config
-	bus     *Bus
-	address mavlink.Address
-	nowS    float64
+	config   Config
+	bus      *Bus
+	address  mavlink.Address
+	firmware *firmware
+	nowS     float64
 
-	heartbeat   mavlink.Heartbeat
-	heartbeatAt float64
-	position    mavlink.GlobalPositionInt
-	positionAt  float64
-	hasFix      bool
-	// stillSince is when the vehicle was last seen moving.
-	stillSince float64
-	loss       lossCounter
-	modes      modeWatch
-	dwell      dwell
+	heartbeat             mavlink.Heartbeat
+	firstHeardAt, heardAt float64
+	position              mavlink.GlobalPositionInt
+	positionAt            float64
+	gps                   mavlink.GPSRawInt
+	target                geo.Point
+	batteryStatusAt       float64
+	identity              identity
+	control               controlWatch
+	sampler               *sensing.Sampler
+	sensors               sensorList
+	texts                 textJoiner
+	streams               streamKeeper
+	params                map[string]int32
+	fence                 fenceUpload
+	approach              *robotlink.Approach
 
-	// streams and order are run side by side; they share no command.
-	streams, order *task
-	streamsAskedAt float64
-	orderID        int
-	telemetry      robotlink.Telemetry
+	// order and setup run beside the streams' task; no two share a command.
+	order, setup *task
+	telemetry    robotlink.Telemetry
 }
 
 // Add puts a vehicle on the bus.
 func (b *Bus) Add(config Config) *Vehicle {
-	never := math.Inf(-1)
 	v := &Vehicle{
 		config: config, bus: b, address: mavlink.Address{System: config.SysID},
-		heartbeatAt: never, positionAt: never, streamsAskedAt: never, dwell: dwell{heardAt: never},
+		heardAt: never, positionAt: never, batteryStatusAt: never, identity: identity{clashAt: never},
+		sampler: sensing.New(config.Sensing), params: map[string]int32{}, control: newControlWatch(),
 		telemetry: robotlink.Telemetry{MeterWh: robotlink.Unknown, BatteryPct: robotlink.Unknown},
 	}
 	b.vehicles = append(b.vehicles, v)
@@ -63,121 +72,70 @@ func (b *Bus) Add(config Config) *Vehicle {
 func (v *Vehicle) Poll(nowS float64) robotlink.Telemetry {
 	v.nowS = nowS
 	v.bus.poll(nowS)
-	v.keepStreams()
+	v.judgeControl()
+	if v.reachable() {
+		v.keepStreams()
+		v.runSetup()
+	}
 	v.runOrder()
-	telemetry := v.telemetry
-	v.telemetry.Readings, v.telemetry.Notices = nil, nil
-	telemetry.SilenceS, telemetry.LossPct = nowS-v.heartbeatAt, v.loss.percent()
-	telemetry.NotReady = v.notReady()
-	return telemetry
+
+	t := v.telemetry
+	v.telemetry.Forget()
+	t.Readings, t.Lowest = v.sampler.Drain()
+	t.SilenceS, t.LossPct, t.Armed, t.Trouble = nowS-v.heardAt, v.identity.lossPct(), v.armed(), v.trouble()
+	t.Control, t.Why = v.control.holder, v.control.why
+	if t.OrderID == 0 {
+		t.Checks = v.checks()
+	}
+	return t
 }
 
 // Send implements robotlink.Link.
 func (v *Vehicle) Send(nowS float64, order robotlink.Order) {
-	v.nowS, v.orderID = nowS, order.ID
-	if order.Action == robotlink.Launch {
-		v.modes.takeCommand(v.heartbeat.CustomMode)
-		v.telemetry.Pilot = ""
+	v.nowS, v.telemetry.OrderID, v.order, v.approach = nowS, order.ID, nil, nil
+	v.sampler.StopDwell()
+	if order.Action == robotlink.Launch && v.control.holder != robotlink.Failsafe {
+		v.control.take(v.heartbeat.CustomMode)
 	}
-	v.order = &task{steps: v.stepsFor(order)}
-	v.runOrder()
+	if v.control.commanding {
+		v.order = &task{steps: v.stepsFor(order), urgent: order.Urgent}
+		v.runOrder()
+	}
 }
 
 func (v *Vehicle) runOrder() {
-	if v.order == nil {
+	// Without a recent heartbeat we cannot know the mode, and a command could pull the vehicle from
+	// a pilot or out of a failsafe. The order waits.
+	if v.order == nil || !v.reachable() {
 		return
 	}
 	if ended, problem := v.order.run(v); ended {
-		v.order, v.telemetry.Outcome = nil, robotlink.Outcome{OrderID: v.orderID, Problem: problem}
+		v.order, v.approach, v.telemetry.Outcome = nil, nil, robotlink.Outcome{OrderID: v.telemetry.OrderID, Problem: problem}
 	}
 }
 
 func (v *Vehicle) fresh(atS float64) bool { return v.nowS-atS <= staleAfterS }
 
-func (v *Vehicle) notReady() string {
-	switch fault := v.bus.port.Fault(); {
-	case fault != nil:
-		return fault.Error()
-	case !v.fresh(v.heartbeatAt):
-		return "no heartbeat; check the power, the link, its baud rate and sysid"
-	case v.heartbeat.Autopilot != mavlink.AutopilotArduPilot:
-		return "the autopilot is not ArduPilot"
-	case v.flies() != (v.config.AltitudeM > 0):
-		return "the autopilot is another kind of vehicle; mend kind in the profile"
-	case !v.fresh(v.positionAt):
+// reachable is true while commands may be sent.
+func (v *Vehicle) reachable() bool {
+	return v.fresh(v.heardAt) && v.firmware != nil && v.identity.problem(v.nowS) == ""
+}
+
+// unheardFor is true for a vehicle under our command that has been silent for some time.
+func (v *Vehicle) unheardFor(nowS, seconds float64) bool {
+	return v.telemetry.OrderID > 0 && nowS-v.heardAt > seconds
+}
+
+func (v *Vehicle) trouble() string {
+	switch {
+	case v.nowS-v.heardAt > robotlink.SilentAfterS:
+		return v.bus.whySilent(v.nowS, v.address.System)
+	case v.identity.problem(v.nowS) != "":
+		return v.identity.problem(v.nowS)
+	case v.heardAt-v.positionAt > robotlink.SilentAfterS:
 		return "no GPS fix"
-	case v.streams != nil:
-		return "asking for telemetry"
-	case !v.fresh(v.dwell.heardAt):
-		return fmt.Sprintf("no readings of %s; check sensor in the profile", v.config.Sensor)
 	}
 	return ""
-}
-
-func (v *Vehicle) receive(nowS float64, frame mavlink.Frame) {
-	v.nowS = nowS
-	beat, isBeat := frame.Message.(*mavlink.Heartbeat)
-	if isBeat && beat.Autopilot != mavlink.AutopilotNone && v.address.Component == 0 &&
-		(v.address.System == 0 || v.address.System == frame.From.System) {
-		v.address = frame.From
-	}
-	if frame.From.System != v.address.System {
-		return
-	}
-	v.config.Log(nowS, frame.Raw)
-	if frame.From == v.address {
-		v.loss.count(frame.Seq)
-		v.receiveFromAutopilot(frame.Message)
-	}
-	// A sensor may be on another component, such as a companion computer.
-	if frame.Message != nil {
-		if value, ok := v.config.Sensor.Read(frame.Message); ok {
-			v.dwell.add(nowS, value, v.fresh(v.positionAt))
-		}
-	}
-}
-
-func (v *Vehicle) receiveFromAutopilot(message mavlink.Message) {
-	switch m := message.(type) {
-	case *mavlink.Heartbeat:
-		v.heartbeat, v.heartbeatAt = *m, v.nowS
-		if v.modes.takenOver(m.CustomMode) {
-			v.order, v.telemetry.Pilot = nil, fmt.Sprintf("mode %d", m.CustomMode)
-		}
-	case *mavlink.GPSRawInt:
-		v.hasFix = m.FixType >= mavlink.Fix3D
-	case *mavlink.GlobalPositionInt:
-		// ArduPilot goes on sending positions without a fix: zeros, or the last one.
-		if v.hasFix && (m.Lat != 0 || m.Lon != 0) {
-			v.move(*m)
-		}
-	case *mavlink.BatteryStatus:
-		if m.ID == 0 {
-			v.telemetry.BatteryPct = max(float64(m.BatteryRemaining), robotlink.Unknown)
-			if m.EnergyConsumed >= 0 {
-				v.telemetry.MeterWh = float64(m.EnergyConsumed) * mavlink.WhPerEnergyUnit
-			}
-		}
-	case *mavlink.CommandAck:
-		if m.TargetSystem == 0 || m.TargetSystem == v.bus.sender.From.System {
-			v.order.acknowledge(m)
-			v.streams.acknowledge(m)
-		}
-	case *mavlink.StatusText:
-		if m.Severity <= mavlink.SeverityWarning {
-			v.telemetry.Notices = append(v.telemetry.Notices, mavlink.Text(m.Text[:]))
-		}
-	}
-}
-
-func (v *Vehicle) move(position mavlink.GlobalPositionInt) {
-	v.position, v.positionAt = position, v.nowS
-	at := v.config.Frame.Project(mavlink.Place(position.Lat, position.Lon))
-	// Millimetres lose nothing of the wire's centimetre, and keep the journal short.
-	v.telemetry.Fixed, v.telemetry.At = true, geo.Point{X: math.Round(at.X*1000) / 1000, Y: math.Round(at.Y*1000) / 1000}
-	if v.speedMps() > min(0.3, v.config.SpeedMps/4) {
-		v.stillSince = v.nowS
-	}
 }
 
 func (v *Vehicle) speedMps() float64 {
@@ -186,25 +144,5 @@ func (v *Vehicle) speedMps() float64 {
 
 func (v *Vehicle) heightM() float64 { return float64(v.position.RelativeAlt) / 1000 }
 func (v *Vehicle) armed() bool      { return v.heartbeat.BaseMode&mavlink.ModeFlagArmed != 0 }
-
-func (v *Vehicle) flies() bool {
-	return v.heartbeat.Type != mavlink.TypeRover && v.heartbeat.Type != mavlink.TypeBoat
-}
-
-// lossCounter estimates recent loss from gaps in a sender's sequence numbers.
-type lossCounter struct {
-	started        bool
-	last           uint8
-	lost, expected float64
-}
-
-func (c *lossCounter) count(seq uint8) {
-	const memory = 0.99 // about the last hundred frames
-	// A long jump is a restart, a repeat or an outage, none of which says how many were lost.
-	if gap := float64(seq - c.last - 1); c.started && gap < 64 {
-		c.lost, c.expected = c.lost*memory+gap, c.expected*memory+gap+1
-	}
-	c.started, c.last = true, seq
-}
-
-func (c *lossCounter) percent() float64 { return 100 * c.lost / max(c.expected, 1) }
+func (v *Vehicle) flies() bool      { return mavlink.Flies(v.heartbeat.Type) }
+func (v *Vehicle) isPX4() bool      { return v.firmware == &px4 }

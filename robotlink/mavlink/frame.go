@@ -34,15 +34,15 @@ type Frame struct {
 }
 
 type definition struct {
-	name     string
-	id       uint32
-	crcExtra byte
-	kind     reflect.Type
-	size     int
+	name       string
+	id         uint32
+	crcExtra   byte
+	kind       reflect.Type
+	firstField string
 }
 
 func define[T any](name string, id uint32, crcExtra byte) *definition {
-	return &definition{name, id, crcExtra, reflect.TypeFor[T](), binary.Size(new(T))}
+	return &definition{name, id, crcExtra, reflect.TypeFor[T](), reflect.TypeFor[T]().Field(0).Name}
 }
 
 type definitionIndex struct {

@@ -71,7 +71,7 @@ func TestSensors(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if value, ok := sensor.Read(sensor.Message(12, 0)); !ok || value != 12 || sensor.String() != name {
+		if value, ok := sensor.Read(sensor.Message(12, 0)); !ok || value.Value != 12 || sensor.String() != name {
 			t.Errorf("%s: %s read %v", name, sensor, value)
 		}
 		if _, ok := sensor.Read(&NamedValueFloat{}); ok {

@@ -14,8 +14,8 @@ type Parser struct {
 	buffer []byte
 	// scanned is the length of the gap so far.
 	scanned int
-	// NoiseBytes counts what was in no frame.
-	NoiseBytes int
+	// noiseBytes counts what was in no frame.
+	noiseBytes int
 }
 
 // Feed takes more bytes and yields the frames that they complete. The caller must take them all.
@@ -25,7 +25,7 @@ func (p *Parser) Feed(data []byte) iter.Seq[Frame] {
 		gap, at := 0, p.scanned
 		defer func() {
 			if excess := at - gap - maxGapBytes; excess > 0 {
-				gap, p.NoiseBytes = gap+excess, p.NoiseBytes+excess
+				gap, p.noiseBytes = gap+excess, p.noiseBytes+excess
 			}
 			p.buffer, p.scanned = p.buffer[:copy(p.buffer, p.buffer[gap:])], at-gap
 		}()
@@ -55,7 +55,7 @@ func checkedFrame(data []byte) (Frame, headerState) {
 		return Frame{}, state
 	}
 	switch d := definitions.byID[h.ID]; {
-	case d == nil, h.payloadAt == headerV1 && h.payloadBytes > d.size:
+	case d == nil:
 		return Frame{}, notAHeader
 	case len(data) < h.frameBytes:
 		return Frame{}, cutHeader
@@ -70,13 +70,13 @@ func checkedFrame(data []byte) (Frame, headerState) {
 func (p *Parser) yieldUnknown(gap []byte, yield func(Frame) bool) bool {
 	for len(gap) > 0 && !fillsExactly(gap) {
 		gap = gap[1:]
-		p.NoiseBytes++
+		p.noiseBytes++
 	}
 	for len(gap) > 0 {
 		h, _ := readHeader(gap)
 		h.Raw, gap = gap[:h.frameBytes], gap[h.frameBytes:]
 		if definitions.byID[h.ID] != nil {
-			p.NoiseBytes += h.frameBytes // known, so its checksum failed
+			p.noiseBytes += h.frameBytes // known, so its checksum failed
 		} else if !yield(h.Frame) {
 			return false
 		}
@@ -94,3 +94,6 @@ func fillsExactly(gap []byte) bool {
 	}
 	return true
 }
+
+// Unframed returns how many bytes so far have been in no frame, or are in none yet.
+func (p *Parser) Unframed() int { return p.noiseBytes + p.scanned }

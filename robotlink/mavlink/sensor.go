@@ -3,6 +3,7 @@ package mavlink
 import (
 	"fmt"
 	"maps"
+	"math"
 	"reflect"
 	"regexp"
 	"slices"
@@ -31,13 +32,12 @@ func ParseSensor(text string) (Sensor, error) {
 		}
 		return Sensor{d, value.Index[0], field}, nil
 	}
-	var names []string
 	for _, sensor := range d.numericFields() {
-		if names = append(names, sensor.String()); strings.EqualFold(sensor.String(), d.name+"."+field) {
+		if strings.EqualFold(d.kind.Field(sensor.field).Name, strings.ReplaceAll(field, "_", "")) {
 			return sensor, nil
 		}
 	}
-	return Sensor{}, fmt.Errorf("is %q; choose from %s", text, strings.Join(names, ", "))
+	return Sensor{}, fmt.Errorf("is %q; choose from %v", text, d.numericFields())
 }
 
 func (d *definition) numericFields() []Sensor {
@@ -67,20 +67,81 @@ func (s Sensor) String() string {
 // MessageID returns the id of the message that carries the sensor.
 func (s Sensor) MessageID() uint32 { return s.message.id }
 
-// Read returns the sensor's value, if the message carries it.
-func (s Sensor) Read(message Message) (float64, bool) {
-	fields := reflect.ValueOf(message).Elem()
-	if fields.Type() != s.message.kind || s.name != "" && !strings.EqualFold(nameIn(message), s.name) {
-		return 0, false
-	}
-	return fields.Field(s.field).Convert(reflect.TypeFor[float64]()).Float(), true
+// Reading is a sensor's value, and what its message says about it.
+type Reading struct {
+	Value float64
+	// StampMs is the sender's clock, or 0 if the message has none.
+	StampMs   uint32
+	Unhealthy bool
 }
 
+// Read returns the sensor's reading, if the message carries it.
+func (s Sensor) Read(message Message) (Reading, bool) {
+	if message == nil || reflect.TypeOf(message).Elem() != s.message.kind || !strings.EqualFold(nameIn(message), s.name) {
+		return Reading{}, false
+	}
+	fields := reflect.ValueOf(message).Elem()
+	reading := Reading{Value: fields.Field(s.field).Convert(reflect.TypeFor[float64]()).Float()}
+	if s.message.stamped() {
+		reading.StampMs = uint32(fields.Field(0).Uint())
+	}
+	switch m := message.(type) {
+	case *WaterDepth:
+		reading.Unhealthy = m.Healthy == 0
+	case *DistanceSensor: // which is sent out of range too
+		reading.Unhealthy = m.SignalQuality == 1 || m.CurrentDistance < m.MinDistance || m.MaxDistance > 0 && m.CurrentDistance > m.MaxDistance
+	}
+	return reading, true
+}
+
+func (d *definition) stamped() bool { return d.firstField == "TimeBootMs" }
+
 func nameIn(message Message) string {
-	if named, ok := message.(*NamedValueFloat); ok {
-		return Text(named.Name[:])
+	switch m := message.(type) {
+	case *NamedValueFloat:
+		return Text(m.Name[:])
+	case *NamedValueInt:
+		return Text(m.Name[:])
 	}
 	return ""
+}
+
+// SensorsIn returns the readings that a message is likely to be sent for. Any other number of any
+// message can be named as a sensor too.
+func SensorsIn(message Message) []Sensor {
+	var names []string
+	switch message.(type) {
+	case *NamedValueFloat, *NamedValueInt:
+		names = []string{nameIn(message)}
+	case *WaterDepth:
+		names = []string{"distance", "temperature"}
+	case *DistanceSensor:
+		names = []string{"current_distance"}
+	case *Rangefinder:
+		names = []string{"distance"}
+	case *ScaledPressure, *ScaledPressure2, *ScaledPressure3:
+		names = []string{"press_abs", "temperature"}
+	case *HygrometerSensor:
+		names = []string{"temperature", "humidity"}
+	}
+	var sensors []Sensor
+	for _, name := range names {
+		if sensor, err := ParseSensor(NameOf(message) + "." + name); err == nil {
+			sensors = append(sensors, sensor)
+		}
+	}
+	return sensors
+}
+
+// SensorMessages returns the ids of the autopilot's own messages that SensorsIn looks into.
+func SensorMessages() (ids []uint32) {
+	for _, d := range definitions.byID {
+		if SensorsIn(reflect.New(d.kind).Interface()) != nil {
+			ids = append(ids, d.id)
+		}
+	}
+	slices.Sort(ids)
+	return ids
 }
 
 // Message returns a message that carries a value, as a simulated robot sends it.
@@ -88,12 +149,20 @@ func (s Sensor) Message(value float64, timeBootMs uint32) Message {
 	message := reflect.New(s.message.kind).Interface()
 	switch m := message.(type) {
 	case *NamedValueFloat:
-		m.TimeBootMs = timeBootMs
+		copy(m.Name[:], s.name)
+	case *NamedValueInt:
 		copy(m.Name[:], s.name)
 	case *WaterDepth:
-		m.TimeBootMs, m.Healthy = timeBootMs, 1
+		m.Healthy = 1
 	}
-	field := reflect.ValueOf(message).Elem().Field(s.field)
+	fields := reflect.ValueOf(message).Elem()
+	if s.message.stamped() {
+		fields.Field(0).SetUint(uint64(timeBootMs))
+	}
+	field := fields.Field(s.field)
+	if !field.CanFloat() {
+		value = math.Round(value)
+	}
 	field.Set(reflect.ValueOf(value).Convert(field.Type()))
 	return message
 }

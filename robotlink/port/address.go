@@ -1,66 +1,72 @@
 package port
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"io"
-	"io/fs"
+	"net"
 	"strconv"
 	"strings"
-
-	"go.bug.st/serial"
 )
 
 // DefaultBaud is what SiK radios ship with.
 const DefaultBaud = 57600
 
-// Address is a parsed link, such as serial:/dev/ttyUSB0?baud=57600.
+// Scheme is a kind of port.
+type Scheme string
+
+// The schemes. UDP listens, and TCP connects.
+const (
+	Serial Scheme = "serial"
+	UDP    Scheme = "udp"
+	TCP    Scheme = "tcp"
+)
+
+// Address is a parsed link.
 type Address struct {
-	Device string
+	Scheme Scheme
+	// Target is a device, or HOST:PORT.
+	Target string
 	Baud   int
 }
 
-// ParseAddress reads a link.
+// ParseAddress reads a link. Without a host it means loopback, so that nothing is opened to the
+// network unless the link says so.
 func ParseAddress(link string) (Address, error) {
 	scheme, rest, _ := strings.Cut(link, ":")
-	device, options, hasOptions := strings.Cut(rest, "?")
-	if !strings.EqualFold(scheme, "serial") || device == "" {
-		return Address{}, fmt.Errorf(`is %q; write "sim" or "serial:DEVICE?baud=%d"`, link, DefaultBaud)
-	}
-	address := Address{device, DefaultBaud}
-	if hasOptions {
-		text, isBaud := strings.CutPrefix(strings.ToLower(options), "baud=")
-		if address.Baud, _ = strconv.Atoi(text); !isBaud || address.Baud <= 0 {
-			return Address{}, fmt.Errorf("ends in %q; the only option is a rate, such as ?baud=%d", "?"+options, DefaultBaud)
+	address := Address{Scheme: Scheme(strings.ToLower(scheme))}
+	switch address.Scheme {
+	case Serial:
+		device, options, hasOptions := strings.Cut(rest, "?")
+		if address.Target, address.Baud = device, DefaultBaud; hasOptions {
+			text, isBaud := strings.CutPrefix(strings.ToLower(options), "baud=")
+			if address.Baud, _ = strconv.Atoi(text); !isBaud || address.Baud <= 0 {
+				return Address{}, fmt.Errorf("ends in %q; the only option is a rate, such as ?baud=%d", "?"+options, DefaultBaud)
+			}
 		}
+	case UDP, TCP:
+		if rest = strings.TrimPrefix(rest, "//"); !strings.Contains(rest, ":") {
+			rest = ":" + rest
+		}
+		host, port, err := net.SplitHostPort(rest)
+		if number, _ := strconv.Atoi(port); err == nil && number > 0 && number < 1<<16 {
+			address.Target = net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port)
+		}
+	}
+	if address.Target == "" {
+		return Address{}, fmt.Errorf(`is %q; write serial:DEVICE?baud=%d, udp:HOST:PORT to listen, or tcp:HOST:PORT to connect`, link, DefaultBaud)
 	}
 	return address, nil
 }
 
-func (a Address) String() string { return fmt.Sprintf("serial:%s?baud=%d", a.Device, a.Baud) }
-
-// Open opens the port, or says why it cannot and what to do.
-func (a Address) Open() (*Stream, error) { return NewStream(a.openSerial) }
-
-func (a Address) openSerial() (io.ReadWriteCloser, error) {
-	// InitialStatusBits stays nil: setting it fails on a pty.
-	device, err := serial.Open(a.Device, &serial.Mode{BaudRate: a.Baud})
-	if err != nil {
-		return nil, fmt.Errorf("%s %s", a.Device, explainSerial(err))
+func (a Address) String() string {
+	if a.Scheme == Serial {
+		return fmt.Sprintf("serial:%s?baud=%d", a.Target, a.Baud)
 	}
-	_ = device.ResetInputBuffer() // what piled up before is stale
-	return device, nil
+	return string(a.Scheme) + ":" + a.Target
 }
 
-func explainSerial(err error) string {
-	failure, ok := errors.AsType[*serial.PortError](err)
-	switch {
-	case errors.Is(err, fs.ErrNotExist), ok && failure.Code() == serial.PortNotFound:
-		return "does not exist; plug the radio in and check its name"
-	case ok && failure.Code() == serial.PortBusy:
-		return "is busy; close the other program that has it open"
-	case ok && failure.Code() == serial.PermissionDenied:
-		return "is forbidden; add your user to the group that owns it, usually dialout, and log in again"
-	}
-	return fmt.Sprintf("cannot be opened as a serial port (%v); check the name and the baud rate", err)
+// Open opens the port. If it cannot, the stream's Fault says why and what to do.
+func (a Address) Open() *Stream {
+	return NewStream(map[Scheme]func() (io.ReadWriteCloser, error){Serial: a.openSerial, UDP: a.listenUDP, TCP: a.dialTCP}[a.Scheme])
 }

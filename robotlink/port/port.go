@@ -3,6 +3,7 @@ package port
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"sync"
 	"sync/atomic"
@@ -13,7 +14,9 @@ import (
 type Port interface {
 	// Receive returns what has arrived. The bytes are valid until the next call.
 	Receive(nowS float64) []byte
-	Send(nowS float64, frame []byte)
+	// Send queues a frame. An urgent one goes first, and drops the ordinary ones that wait, so that
+	// no stale order follows it.
+	Send(nowS float64, frame []byte, urgent bool)
 	// Fault says what is wrong with the port just now, if anything.
 	Fault() error
 }
@@ -29,11 +32,11 @@ var errStalled = errors.New("the port is not taking data")
 
 // Stream is a Port over a device. It reopens a device that fails.
 type Stream struct {
-	open    func() (io.ReadWriteCloser, error)
-	queue   chan []byte
-	closed  chan struct{}
-	reading sync.WaitGroup
-	stalled atomic.Bool
+	open          func() (io.ReadWriteCloser, error)
+	queue, urgent chan []byte
+	closed        chan struct{}
+	reading       sync.WaitGroup
+	stalled       atomic.Bool
 
 	mutex  sync.Mutex
 	device io.ReadWriteCloser
@@ -41,17 +44,20 @@ type Stream struct {
 	fault  error
 }
 
-// NewStream opens a device, and fails if the first attempt does.
-func NewStream(open func() (io.ReadWriteCloser, error)) (*Stream, error) {
-	device, err := open()
-	if err != nil {
-		return nil, err
-	}
-	s := &Stream{open: open, device: device, queue: make(chan []byte, maxQueuedFrames), closed: make(chan struct{})}
-	s.reading.Go(func() { s.read(device) })
+// NewStream opens a device. If that fails, Fault says why, and it goes on trying.
+func NewStream(open func() (io.ReadWriteCloser, error)) *Stream {
+	s := &Stream{open: open, queue: make(chan []byte, maxQueuedFrames), urgent: make(chan []byte, maxQueuedFrames), closed: make(chan struct{})}
+	device, fault := open()
+	s.device, s.fault = device, fault
+	s.reading.Go(func() {
+		if fault != nil {
+			device = s.reopen(fault)
+		}
+		s.read(device)
+	})
 	// Never waited for: closing a serial port does not wake a blocked write.
 	go s.write()
-	return s, nil
+	return s
 }
 
 // Receive implements Port.
@@ -64,9 +70,17 @@ func (s *Stream) Receive(float64) []byte {
 }
 
 // Send implements Port. A frame that does not fit in the queue is dropped, and shows as a fault.
-func (s *Stream) Send(_ float64, frame []byte) {
+func (s *Stream) Send(_ float64, frame []byte, urgent bool) {
+	queue := s.queue
+	for queue != s.urgent && urgent {
+		select {
+		case <-s.queue:
+		default:
+			queue = s.urgent
+		}
+	}
 	select {
-	case s.queue <- append([]byte(nil), frame...):
+	case queue <- append([]byte(nil), frame...):
 		s.stalled.Store(false)
 	default:
 		s.stalled.Store(true)
@@ -85,7 +99,7 @@ func (s *Stream) Fault() error {
 
 // Close gives queued frames a moment to go out, then closes the device.
 func (s *Stream) Close() error {
-	for wait := 0; wait < 20 && len(s.queue) > 0; wait++ {
+	for wait := 0; wait < 20 && len(s.queue)+len(s.urgent) > 0; wait++ {
 		time.Sleep(10 * time.Millisecond)
 	}
 	close(s.closed)
@@ -116,7 +130,7 @@ func (s *Stream) read(device io.ReadWriteCloser) {
 		}
 		s.mutex.Unlock()
 		if err != nil {
-			device = s.reopen(err)
+			device = s.reopen(fmt.Errorf("the port has closed (%w); if a radio was unplugged, plug it back in", err))
 		}
 	}
 }
@@ -147,16 +161,22 @@ func (s *Stream) reopen(fault error) io.ReadWriteCloser {
 
 func (s *Stream) write() {
 	for {
+		var frame []byte
 		select {
-		case <-s.closed:
-			return
-		case frame := <-s.queue:
-			s.mutex.Lock()
-			device := s.device
-			s.mutex.Unlock()
-			if device != nil {
-				_, _ = device.Write(frame) // a dead device also fails its read, which reopens it
+		case frame = <-s.urgent:
+		default:
+			select {
+			case <-s.closed:
+				return
+			case frame = <-s.urgent:
+			case frame = <-s.queue:
 			}
+		}
+		s.mutex.Lock()
+		device := s.device
+		s.mutex.Unlock()
+		if device != nil {
+			_, _ = device.Write(frame) // a dead device also fails its read, which reopens it
 		}
 	}
 }

@@ -22,8 +22,7 @@ func ServePty() (*Stream, Address, error) {
 	if _, err := term.MakeRaw(far.Fd()); err != nil {
 		return nil, Address{}, errors.Join(err, device.Close())
 	}
-	stream, err := NewStream(func() (io.ReadWriteCloser, error) { return device, nil })
-	return stream, Address{far.Name(), DefaultBaud}, err
+	return NewStream(func() (io.ReadWriteCloser, error) { return device, nil }), Address{Serial, far.Name(), DefaultBaud}, nil
 }
 
 // ptyDevice holds the far end open too, so that reads go on when its user closes it.

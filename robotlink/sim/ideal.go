@@ -5,6 +5,7 @@ import (
 
 	"fieldfuse/core/geo"
 	"fieldfuse/robotlink"
+	"fieldfuse/robotlink/sensing"
 )
 
 // Ideal is a robot with no radio and no autopilot: each order ends exactly when it should. A clock
@@ -25,7 +26,7 @@ type Ideal struct {
 func NewIdeal(config Config) *Ideal {
 	return &Ideal{
 		config: config, sensor: newSensor(config), untilS: math.Inf(1), launchedAt: math.Inf(1),
-		telemetry: robotlink.Telemetry{Fixed: true, At: config.Start},
+		telemetry: robotlink.Telemetry{Fixed: true, Armed: true, At: config.Start},
 	}
 }
 
@@ -35,6 +36,7 @@ func (r *Ideal) DueS() float64 { return r.untilS }
 // Send implements robotlink.Link.
 func (r *Ideal) Send(nowS float64, order robotlink.Order) {
 	r.order, r.from, r.sinceS, r.untilS = order, r.telemetry.At, nowS, nowS
+	r.telemetry.OrderID = order.ID
 	switch order.Action {
 	case robotlink.Launch:
 		r.launchedAt = min(r.launchedAt, nowS)
@@ -42,12 +44,15 @@ func (r *Ideal) Send(nowS float64, order robotlink.Order) {
 	case robotlink.GoTo:
 		r.untilS += r.config.Frame.TravelM(r.from, order.To) / r.config.SpeedMps
 	case robotlink.Measure:
-		r.untilS += r.config.DwellS
+		r.untilS += r.config.Sensing.DwellS
 	case robotlink.Park:
 		r.untilS += robotlink.DescentS(r.config.AltitudeM)
-	case robotlink.Hold:
+	default:
 	}
 }
+
+// Remedy implements robotlink.Link. An ideal robot has no settings.
+func (r *Ideal) Remedy(float64, robotlink.Remedy) {}
 
 // Poll implements robotlink.Link.
 func (r *Ideal) Poll(nowS float64) robotlink.Telemetry {
@@ -67,7 +72,7 @@ func (r *Ideal) Poll(nowS float64) robotlink.Telemetry {
 	if r.order.Action == robotlink.Measure {
 		reading := robotlink.Reading{At: t.At, Value: r.sensor.read(t.At)}
 		if math.IsNaN(reading.Value) {
-			reading.Value, reading.Rejected = 0, "not a number"
+			reading.Value, reading.Rejected = 0, sensing.NotANumber
 		}
 		t.Readings = []robotlink.Reading{reading}
 	}

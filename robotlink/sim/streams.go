@@ -8,88 +8,146 @@ import (
 
 // stream is a message that the vehicle sends again and again.
 type stream struct {
-	id   uint32
+	id uint32
+	// make returns nil when there is nothing to send.
 	make func() mavlink.Message
 	// everyS is 0 for a stream that is off.
 	everyS, nextAt float64
 }
 
-func (v *Vehicle) defaultStreams() []stream {
-	// Until asked, Rover streams at 1 Hz and Copter sends only its heartbeat.
+func (a *autopilot) defaultStreams() []stream {
+	// Until asked, Rover and PX4 stream at 1 Hz, and Copter sends only its heartbeat.
 	everyS := 1.0
-	if v.flies() {
+	if a.flies() && !a.isPX4() {
 		everyS = 0
 	}
 	return []stream{
-		{id: mavlink.IDOf(&mavlink.Heartbeat{}), make: v.heartbeat, everyS: 1},
-		{id: mavlink.IDOf(&mavlink.GPSRawInt{}), make: v.gps, everyS: everyS},
-		{id: mavlink.IDOf(&mavlink.GlobalPositionInt{}), make: v.position, everyS: everyS},
-		{id: mavlink.IDOf(&mavlink.BatteryStatus{}), make: v.battery, everyS: everyS},
-		{id: v.config.Sensor.MessageID(), make: v.reading, everyS: everyS},
+		{id: mavlink.IDOf(&mavlink.Heartbeat{}), make: a.heartbeat, everyS: 1},
+		{id: mavlink.IDOf(&mavlink.GPSRawInt{}), make: a.gps, everyS: everyS},
+		{id: mavlink.IDOf(&mavlink.GlobalPositionInt{}), make: a.position, everyS: everyS},
+		{id: mavlink.IDOf(&mavlink.BatteryStatus{}), make: a.battery, everyS: everyS},
+		{id: mavlink.IDOf(&mavlink.FenceStatus{}), make: a.fenceStatus, everyS: everyS},
+		{id: mavlink.IDOf(&mavlink.PositionTargetGlobalInt{}), make: a.positionTarget, everyS: everyS},
+		{id: mavlink.IDOf(&mavlink.ExtendedSysState{}), make: a.landedState},
+		{id: a.config.Sensor.MessageID(), make: func() mavlink.Message { return a.config.Sensor.Message(a.reading(), a.timeBootMs()) }, everyS: everyS},
 	}
 }
 
-func (v *Vehicle) setInterval(id uint32, everyS float64) mavlink.Result {
-	for i := range v.streams {
-		if v.streams[i].id == id {
-			v.streams[i].everyS, v.streams[i].nextAt = max(everyS, 0), v.nowS
-			return mavlink.Accepted
+func (a *autopilot) streamOf(id uint32) *stream {
+	for i := range a.streams {
+		if a.streams[i].id == id {
+			return &a.streams[i]
 		}
 	}
-	return mavlink.Denied
+	return nil
 }
 
-func (v *Vehicle) sendStreams() {
-	for i := range v.streams {
-		if s := &v.streams[i]; s.everyS > 0 && v.nowS >= s.nextAt {
-			s.nextAt = max(s.nextAt+s.everyS, v.nowS+s.everyS/2)
-			v.say(s.make())
+func (a *autopilot) setInterval(id uint32, everyS float64) mavlink.Result {
+	s := a.streamOf(id)
+	if s == nil {
+		return mavlink.Denied
+	}
+	s.everyS, s.nextAt = max(everyS, 0), a.nowS
+	return mavlink.Accepted
+}
+
+func (a *autopilot) sendOnce(id uint32) mavlink.Result {
+	s := a.streamOf(id)
+	if s == nil {
+		return mavlink.Failed
+	}
+	a.sendStream(s)
+	return mavlink.Accepted
+}
+
+func (a *autopilot) sendStream(s *stream) {
+	if message := s.make(); message != nil {
+		a.say(message)
+	}
+}
+
+func (a *autopilot) sendStreams() {
+	for i := range a.streams {
+		if s := &a.streams[i]; s.everyS > 0 && a.nowS >= s.nextAt {
+			s.nextAt = max(s.nextAt+s.everyS, a.nowS+s.everyS/2)
+			a.sendStream(s)
 		}
 	}
 }
 
-func (v *Vehicle) timeBootMs() uint32 { return uint32(int64(v.nowS * 1000)) }
+func (a *autopilot) timeBootMs() uint32 { return uint32(int64((a.nowS - a.bootedAt) * 1000)) }
 
-func (v *Vehicle) heartbeat() mavlink.Message {
+func (a *autopilot) autopilotID() uint8 {
+	if a.isPX4() {
+		return mavlink.AutopilotPX4
+	}
+	return mavlink.AutopilotArduPilot
+}
+
+func (a *autopilot) heartbeat() mavlink.Message {
 	beat := &mavlink.Heartbeat{
-		CustomMode: v.mode, Type: v.config.Type, Autopilot: mavlink.AutopilotArduPilot,
+		CustomMode: a.modes[a.mode], Type: a.config.Type, Autopilot: a.autopilotID(),
 		BaseMode: mavlink.ModeFlagCustom, SystemStatus: mavlink.StateStandby, MavlinkVersion: mavlink.ProtocolVersion,
 	}
-	if v.armed {
+	if a.armed {
 		beat.BaseMode, beat.SystemStatus = beat.BaseMode|mavlink.ModeFlagArmed, mavlink.StateActive
+	}
+	// Rover's status does not show a battery failsafe.
+	if a.linkLost || a.batteryLow && a.flies() {
+		beat.SystemStatus = mavlink.StateCritical
 	}
 	return beat
 }
 
-func (v *Vehicle) gps() mavlink.Message {
-	lat, lon := mavlink.DegreesE7(v.config.Frame.Unproject(v.at))
+func (a *autopilot) altitudeMm() int32 { return int32((groundAltitudeM + a.heightM) * 1000) }
+
+func (a *autopilot) gps() mavlink.Message {
+	lat, lon := mavlink.DegreesE7(a.config.Frame.Unproject(a.fix()))
 	return &mavlink.GPSRawInt{
-		TimeUsec: uint64(v.nowS * 1e6), Lat: lat, Lon: lon, Alt: int32(v.heightM * 1000), Eph: 100, Epv: 150,
-		Vel: uint16(v.velocity.Norm() * 100), Cog: math.MaxUint16, FixType: mavlink.Fix3D, SatellitesVisible: 12,
+		TimeUsec: uint64(a.timeBootMs()) * 1000, Lat: lat, Lon: lon, Alt: a.altitudeMm(), Eph: 100, Epv: 150,
+		Vel: uint16(a.velocity.Norm() * 100), Cog: math.MaxUint16, FixType: mavlink.Fix3D, SatellitesVisible: 12,
 	}
 }
 
-func (v *Vehicle) position() mavlink.Message {
-	lat, lon := mavlink.DegreesE7(v.config.Frame.Unproject(v.at))
+func (a *autopilot) position() mavlink.Message {
+	lat, lon := mavlink.DegreesE7(a.config.Frame.Unproject(a.fix()))
+	cmps := func(mps float64) int16 { return int16(math.Round(mps * 100)) }
 	return &mavlink.GlobalPositionInt{
-		TimeBootMs: v.timeBootMs(), Lat: lat, Lon: lon, Alt: int32(v.heightM * 1000), RelativeAlt: int32(v.heightM * 1000),
-		Vx: int16(math.Round(v.velocity.Y * 100)), Vy: int16(math.Round(v.velocity.X * 100)), Hdg: math.MaxUint16,
+		TimeBootMs: a.timeBootMs(), Lat: lat, Lon: lon, Alt: a.altitudeMm(), RelativeAlt: a.altitudeMm() - groundAltitudeM*1000,
+		Vx: cmps(a.velocity.Y), Vy: cmps(a.velocity.X), Vz: cmps(-a.climbMps), Hdg: math.MaxUint16,
 	}
 }
 
-func (v *Vehicle) battery() mavlink.Message {
+func (a *autopilot) positionTarget() mavlink.Message {
+	if a.mode != guided || !a.armed {
+		return nil
+	}
+	lat, lon := mavlink.DegreesE7(a.config.Frame.Unproject(a.target))
+	return &mavlink.PositionTargetGlobalInt{TimeBootMs: a.timeBootMs(), LatInt: lat, LonInt: lon, Alt: float32(groundAltitudeM + a.targetHeightM)}
+}
+
+func (a *autopilot) landedState() mavlink.Message {
+	state := &mavlink.ExtendedSysState{LandedState: mavlink.LandedInAir}
+	if a.heightM == 0 {
+		state.LandedState = mavlink.LandedOnGround
+	} else if a.targetHeightM == 0 {
+		state.LandedState = mavlink.LandedLanding
+	}
+	return state
+}
+
+func (a *autopilot) battery() mavlink.Message {
 	const millivolts = 14800
+	sinceBootWh := a.usedWh - a.bootWh
 	status := &mavlink.BatteryStatus{
-		CurrentConsumed: int32(v.usedWh / millivolts * 1e6), EnergyConsumed: int32(v.usedWh / mavlink.WhPerEnergyUnit),
-		Temperature: math.MaxInt16, CurrentBattery: -1, BatteryRemaining: int8(v.config.batteryPct(v.usedWh)),
+		CurrentConsumed: int32(sinceBootWh / millivolts * 1e6), EnergyConsumed: int32(sinceBootWh / mavlink.WhPerEnergyUnit),
+		Temperature: math.MaxInt16, CurrentBattery: -1, BatteryRemaining: int8(a.config.batteryPct(a.usedWh)), ChargeState: mavlink.ChargeOK,
 	}
 	for cell := range status.Voltages {
 		status.Voltages[cell] = math.MaxUint16
 	}
-	status.Voltages[0] = millivolts
+	if status.Voltages[0] = millivolts; a.batteryLow {
+		status.ChargeState = mavlink.ChargeLow
+	}
 	return status
-}
-
-func (v *Vehicle) reading() mavlink.Message {
-	return v.config.Sensor.Message(v.sensor.read(v.at), v.timeBootMs())
 }

@@ -23,11 +23,13 @@ const (
 type commands struct {
 	ASCII bool `name:"ascii" help:"Draw the console in plain ASCII, with no colour. NO_COLOR does the same."`
 
-	Demo   demoCommand   `cmd:"" default:"1" hidden:""`
-	Run    runCommand    `cmd:"" help:"Run a mission."`
-	Replay replayCommand `cmd:"" help:"Play a mission back, or rebuild its files. Opens no port."`
-	Fuse   fuseCommand   `cmd:"" help:"Make a map from tables or mission folders."`
-	Sim    simCommand    `cmd:"" help:"Serve a profile's robots, simulated, on ptys."`
+	Demo    demoCommand    `cmd:"" default:"1" hidden:""`
+	Run     runCommand     `cmd:"" help:"Run a mission."`
+	Replay  replayCommand  `cmd:"" help:"Play a mission back, or rebuild its files. Opens no port."`
+	Fuse    fuseCommand    `cmd:"" help:"Make a map from tables, telemetry logs or mission folders."`
+	Sim     simCommand     `cmd:"" help:"Serve a profile's robots, simulated, on ptys or UDP."`
+	Inspect inspectCommand `cmd:"" help:"Show what is on a link or in a .tlog: robots, message rates and sensors."`
+	Ports   portsCommand   `cmd:"" help:"List the serial ports."`
 }
 
 // environment is what every command is run with. Results go to out; progress and warnings to log.

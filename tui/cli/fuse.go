@@ -11,19 +11,20 @@ import (
 	"fieldfuse/core/fusion"
 	"fieldfuse/core/geo"
 	"fieldfuse/mission/export"
+	"fieldfuse/mission/journal"
 	"fieldfuse/mission/model"
 	"fieldfuse/mission/readings"
 	"fieldfuse/profiles"
 )
 
 type fuseCommand struct {
-	Inputs      []string `arg:"" name:"input" help:"Tables or mission folders. Each table is one robot, unless it has a robot column."`
+	Inputs      []string `arg:"" name:"input" help:"Tables, .tlog files or mission folders. Each file is one robot, unless it has a robot column."`
 	Out         []string `sep:"none" placeholder:"FILE.csv" help:"Where to write the map. Repeatable. Default: standard output."`
 	Method      string   `enum:"auto,fudge,gpoe,pooled" default:"auto" help:"One of ${enum}. auto goes by cross-validation."`
 	At          string   `placeholder:"POINTS.csv" help:"Predict at these places, in order, and not on a grid."`
 	Area        string   `placeholder:"FILE" help:"Map this GeoJSON area. Default: a mission's own, or the rectangle round the samples."`
 	CellM       *float64 `name:"cell-m" placeholder:"M" help:"Size of a cell. Default: about a hundred across."`
-	Value       string   `placeholder:"COLUMN" help:"Column to map, by name or by number from 1."`
+	Value       string   `placeholder:"COLUMN" help:"Column to map, by name or by number from 1. For a .tlog, a sensor such as WATER_DEPTH.distance."`
 	X           string   `placeholder:"COLUMN" help:"Column of x or longitude."`
 	Y           string   `placeholder:"COLUMN" help:"Column of y or latitude."`
 	Coordinates string   `enum:",degrees,metres,meters" default:"" placeholder:"KIND" help:"degrees or metres. Default: by the columns' names."`
@@ -63,7 +64,7 @@ func (c *fuseCommand) Run(env *environment) error {
 	}
 	fit, err := set.Data.Fit(nil)
 	if err != nil {
-		return err
+		return profiles.Refuse(c.Inputs[0], "%v; check that the values are ordinary numbers in a sensible unit", err)
 	}
 	team, summary := model.NewTeam(set.Data, fit), summariseFuse(env, set, fit)
 	summary.Method, summary.Points = fusion.Method(c.Method), len(points)
@@ -72,6 +73,9 @@ func (c *fuseCommand) Run(env *environment) error {
 		if summary.Scores = verdict.Scores; c.Method == "auto" {
 			summary.Method = verdict.Recommended
 		}
+	}
+	for _, offset := range fusion.Offsets(team.Experts) {
+		env.tell("%s reads %+.3g against the others where they overlap", set.Robots[offset.Robot], offset.By)
 	}
 	sheet := export.Sheet{Paths: c.Out, Map: export.ByMethod(summary.Method)}
 	if c.Out == nil && !c.JSON {
@@ -97,6 +101,9 @@ func (c *fuseCommand) check() error {
 	for _, path := range c.Out {
 		if !strings.EqualFold(filepath.Ext(path), ".csv") {
 			return profiles.Refuse(path, "is in a format that cannot be written; end the name in .csv")
+		}
+		if journal.IsResult(path) {
+			return profiles.Refuse(path, "is one of a mission's own files, and would be lost; write the map to another file")
 		}
 		target, err := os.Stat(path)
 		for _, input := range append([]string{c.At}, c.Inputs...) {
@@ -124,7 +131,7 @@ func summariseFuse(env *environment, set *readings.Set, fit model.Fit) fuseSumma
 		}
 		for _, skip := range input.Skipped {
 			summary.RowsSkipped += skip.Rows
-			env.tell("%s: skipped %d rows, the first on %s", input.Path, skip.Rows, skip)
+			env.tell("%s: skipped %d rows (%s)", input.Path, skip.Rows, skip)
 		}
 	}
 	for robot, samples := range set.Data.ByRobot() {

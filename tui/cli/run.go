@@ -12,6 +12,7 @@ import (
 	"fieldfuse/mission/runner"
 	"fieldfuse/mission/view"
 	"fieldfuse/profiles"
+	"fieldfuse/robotlink"
 )
 
 // profileFlags name a profile and say how to vary it.
@@ -46,12 +47,14 @@ func (demoCommand) Run(env *environment) error {
 
 type runCommand struct {
 	profileFlags
-	Out      string `placeholder:"DIR" help:"Folder for the mission. Default: a new one under missions/."`
-	Start    bool   `help:"Skip the setup screen."`
-	Headless bool   `help:"Run with no console: start, fuse and exit."`
-	Arm      bool   `help:"Take command of real robots and arm them, without being asked."`
-	Speed    speed  `placeholder:"X" help:"Times real time, or max, for simulated robots. Default: about a minute in the console, max when headless."`
-	JSON     bool   `name:"json" help:"Print summary.json."`
+	Out         string `placeholder:"DIR" help:"Folder for the mission. Default: a new one under missions/."`
+	Start       bool   `help:"Skip the setup screen."`
+	Headless    bool   `help:"Run with no console: start, fuse and exit."`
+	Arm         bool   `help:"Take command of real robots and arm them, without being asked."`
+	SetFailsafe bool   `help:"Set the link-loss failsafe of real robots where preflight finds it wrong, without being asked."`
+	UploadFence bool   `help:"Upload the area and zones as the fence of real robots, without being asked."`
+	Speed       speed  `placeholder:"X" help:"Times real time, or max, for simulated robots. Default: about a minute in the console, max when headless."`
+	JSON        bool   `name:"json" help:"Print summary.json."`
 }
 
 func (*runCommand) Help() string {
@@ -69,6 +72,12 @@ func (c *runCommand) Run(env *environment) error {
 	config := runner.Config{
 		Profile: profile, Seed: c.Seed, Folder: c.Out, Speed: float64(c.Speed),
 		AutoStart: c.Headless || c.Arm || c.Start && profile.Simulated(),
+	}
+	if c.SetFailsafe {
+		config.Remedies = append(config.Remedies, robotlink.SetFailsafe)
+	}
+	if c.UploadFence {
+		config.Remedies = append(config.Remedies, robotlink.UploadFence)
 	}
 	if c.Headless {
 		config.Speed = cmp.Or(config.Speed, view.MaxSpeed)
@@ -105,7 +114,7 @@ func outcome(profile *profiles.Profile, summary export.Summary) error {
 	}
 	for _, robot := range summary.Robots {
 		if summary.Samples == 0 && robot.Cause == mission.Spent && robot.Rejected == 0 {
-			return profiles.Refuse(profile.Source.Name, "no sample was taken, so there is no map: robot %q: %s; raise the budget", robot.Name, robot.Reason)
+			return profiles.Refuse(profile.Source.Name, "no sample was taken, so there is no map: robot %q: %s; check its budgets, its home and the zones", robot.Name, robot.Reason)
 		}
 	}
 	return nil

@@ -12,6 +12,7 @@ import (
 
 type simCommand struct {
 	profileFlags
+	UDP uint16 `name:"udp" placeholder:"PORT" help:"Send to UDP ports on this machine from this one up, in place of ptys."`
 }
 
 func (*simCommand) Help() string {
@@ -25,7 +26,7 @@ func (c *simCommand) Run(env *environment) error {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	server, err := fleet.NewServer(profile, c.Seed)
+	server, err := fleet.NewServer(profile, c.Seed, int(c.UDP))
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 	"fieldfuse/mission/runner"
 	"fieldfuse/mission/view"
 	"fieldfuse/profiles"
+	"fieldfuse/robotlink"
 	"fieldfuse/tui"
 )
 
@@ -66,6 +67,7 @@ func supervise(env *environment, running *runner.Runner, withConsole bool) (runn
 			<-interrupts // the one that closed the console
 		}
 	}
+	checked := map[string]bool{}
 	ticker := time.NewTicker(200 * time.Millisecond)
 	defer ticker.Stop()
 	for {
@@ -75,6 +77,7 @@ func supervise(env *environment, running *runner.Runner, withConsole bool) (runn
 			return result, errors.Join(runErr, consoleErr)
 		case <-ticker.C:
 			told = tellLog(env, running.State(), told)
+			tellChecks(env, running.Snapshot(), checked)
 		case received := <-interrupts:
 			// A service manager may repeat SIGTERM; only a person's second Ctrl-C abandons robots.
 			if finishing && received == syscall.SIGINT && !running.Snapshot().Simulated {
@@ -84,6 +87,22 @@ func supervise(env *environment, running *runner.Runner, withConsole bool) (runn
 			finishing = true
 			_ = running.Order(view.Order{Control: view.Finish})
 			env.tell("Recalling every robot. Ctrl-C again leaves real robots holding where they are.")
+		}
+	}
+}
+
+// tellChecks prints each new finding of a real robot's preflight.
+func tellChecks(env *environment, snapshot view.Snapshot, told map[string]bool) {
+	for _, robot := range snapshot.Robots {
+		for _, check := range robot.Checks {
+			key := robot.Name + check.Name + string(check.Verdict)
+			if check.Verdict == robotlink.Waiting {
+				key += check.Text
+			}
+			if !told[key] && !robot.Simulated() {
+				told[key] = true
+				env.tell("preflight  %s: %-4s %s: %s", robot.Name, check.Verdict, check.Name, check.Text)
+			}
 		}
 	}
 }
