@@ -153,7 +153,7 @@ func TestRealFirmwareFliesAMission(t *testing.T) {
 	if !isolated(t) {
 		return
 	}
-	boat := startSITL(t, "ardurover", "motorboat", "RNGFND1_TYPE 17\nSERIAL7_PROTOCOL 9\nSERIAL7_BAUD 9600\nFRAME_CLASS 2\nCRUISE_SPEED 5\nCRUISE_THROTTLE 30\nATC_SPEED_P 0.1\nATC_STR_RAT_FF 0.75\n"+
+	boat := startSITL(t, "ardurover", "motorboat", "SIM_SONAR_POS_Z -4\nRNGFND1_TYPE 17\nSERIAL7_PROTOCOL 9\nSERIAL7_BAUD 9600\nFRAME_CLASS 2\nCRUISE_SPEED 5\nCRUISE_THROTTLE 30\nATC_SPEED_P 0.1\nATC_STR_RAT_FF 0.75\n"+
 		"SERVO1_MIN 1000\nSERVO1_MAX 2000\nSERVO3_MIN 1000\nSERVO3_MAX 2000\nSIM_TIDE_DIR 90\nSIM_TIDE_SPEED 0.2\n", 0, geo.Point{X: 60, Y: 25})
 	copter := startSITL(t, "arducopter", "quad", "RNGFND1_TYPE 100\nFRAME_CLASS 1\nFRAME_TYPE 0\nMOT_THST_HOVER 0.39\nSIM_WIND_SPD 3\n", 1, geo.Point{X: 85, Y: 20})
 	term := openTerminal(t, 160, 50, "run", writeFile(t, "sitl.toml", fmt.Sprintf(sitlProfile, boat.link, copter.link)))
@@ -174,6 +174,7 @@ func TestRealFirmwareFliesAMission(t *testing.T) {
 	term.press("y")
 	await("a fence of 8 points is uploaded and on", 2)
 	await("reads ", 2)
+	await("ready to arm", 2)
 	term.press("\r", "Take command of boat, copter")
 	term.press("y", "LIVE")
 	await("en route", 2)

@@ -122,7 +122,7 @@ func (d *decider) forEachOut(do func(robot int)) {
 // every corner and each decision can be checked against where it was made.
 func (d *decider) emit(robot int, record Record) {
 	if robot != noRobot {
-		if passing := record.Sample != nil && record.Sample.Passing; record.Position == nil && !passing && d.Phase == Running {
+		if passing := record.Sample != nil && record.Sample.Passing; record.Position == nil && !passing && d.Phase == Running && d.Robots[robot].Parked == nil {
 			d.recordPosition(robot)
 		}
 		record.Robot = d.Robots[robot].Name
@@ -138,8 +138,13 @@ func (d *decider) warn(robot int, format string, args ...any) {
 
 func (d *decider) end() {
 	phase := Finished
-	if slices.ContainsFunc(d.Robots, func(r Robot) bool { return r.Parked == nil || r.Parked.Away }) {
+	if slices.ContainsFunc(d.Robots, func(r Robot) bool { return r.Parked.Away }) {
 		phase = Interrupted
+	}
+	for robot := range d.Robots {
+		if r := &d.Robots[robot]; r.Kind == profiles.Boat && r.Order.Action == robotlink.Park && !r.Parked.Away && r.Pilot == "" && !r.Simulated() {
+			d.order(robot, robotlink.Stow)
+		}
 	}
 	d.emit(noRobot, Record{End: &End{phase}})
 }

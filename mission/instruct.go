@@ -85,6 +85,8 @@ func (d *decider) instruct(robot int, verb Verb) error {
 		return d.hold(robot)
 	case verb != Resume:
 		return fmt.Errorf("%q is not an order", verb)
+	case r.Pilot != "" && r.Silent:
+		return fmt.Errorf("%s cannot be taken back while it is out of contact", r.Name)
 	case r.Control == robotlink.Failsafe:
 		return fmt.Errorf("%s cannot be taken back now: %s", r.Name, r.Pilot)
 	case !r.Held && r.Pilot == "" && !recalled:

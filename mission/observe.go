@@ -18,8 +18,9 @@ func (d *decider) now(robot int) Position {
 func (b *Books) PositionAt(robot int, tS float64, telemetry robotlink.Telemetry) Position {
 	r := &b.Robots[robot]
 	now := r.Position
+	const staleAfterS = 0.6
 	if telemetry.Fixed {
-		now.At = telemetry.At
+		now.At, now.Stale = telemetry.At, telemetry.FixAgeS > staleAfterS
 	}
 	now.MeterWh, now.BatteryPct, now.LossPct = telemetry.MeterWh, telemetry.BatteryPct, math.Round(telemetry.LossPct)
 	if r.PositionTS < 0 || r.PositionTS >= tS {
@@ -97,7 +98,7 @@ func (d *decider) observeOutcome(robot int, outcome robotlink.Outcome) {
 	d.emit(robot, Record{Outcome: &outcome})
 	switch {
 	case outcome.Problem == "" && r.Order.Action == robotlink.Park && r.Kind == profiles.Boat && !r.Simulated():
-		d.emit(robot, Record{Parked: &Parked{Reason: "home, and keeping station; disarm it once you have it in hand"}})
+		d.emit(robot, Record{Parked: &Parked{Reason: "home, and keeping station until the mission ends"}})
 	case outcome.Problem == "" && r.Order.Action == robotlink.Park:
 		d.emit(robot, Record{Parked: &Parked{Reason: "home"}})
 	case outcome.Problem == "" && r.Arrived && r.Goal != nil && r.SampleEveryM > 0:

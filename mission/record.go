@@ -68,6 +68,8 @@ type Command struct {
 type Position struct {
 	At   geo.Point        `json:"at"`
 	Used profiles.Amounts `json:"used"`
+	// Stale is true if the place is only the last one heard, a while ago.
+	Stale bool `json:"stale,omitempty"`
 	// MeterWh and BatteryPct are the robot's own figures, or robotlink.Unknown.
 	MeterWh    float64 `json:"meter_wh"`
 	BatteryPct float64 `json:"battery_pct"`

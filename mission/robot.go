@@ -62,7 +62,9 @@ func (r *Robot) applyPosition(tS float64, position Position) {
 	if position.At.DistanceTo(r.movedAt) > someWayM {
 		r.MovedTS, r.movedAt = tS, position.At
 	}
-	r.learnSpeed(tS, position.At)
+	if !r.Stale && !position.Stale {
+		r.learnSpeed(tS, position.At)
+	}
 	r.Position, r.PositionTS = position, tS
 }
 

@@ -113,8 +113,8 @@ func (d *decider) guard(robot int) {
 		return
 	}
 	if r.Homing != nil && !r.Held {
-		if r.Setbacks >= maxSetbacks && r.Order.Action == robotlink.Park && d.event.TS-r.FailingTS > stillForS {
-			d.warn(robot, "is home, but would not land or disarm; see to it")
+		if r.Setbacks >= maxSetbacks && r.Order.Action == robotlink.Park && (!r.Departed || d.event.TS-r.FailingTS > stillForS) {
+			d.warn(robot, "is home, but would not take the order to land or disarm; see to it")
 			d.emit(robot, Record{Parked: &Parked{Reason: "home"}})
 		}
 		return

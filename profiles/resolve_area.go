@@ -41,8 +41,7 @@ func (r *resolver) area(p *Profile, doc document) {
 		return
 	}
 	region := NewGround(p.Frame, area).Region()
-	if area.Bounds = region.Bounds(); len(area.Outlines) > 0 && area.Bounds.Empty() {
-		r.refuse("area", "encloses no ground; a file and a polygon must overlap")
+	if area.Bounds = r.boundsOf(region, area); r.problem != nil {
 		return
 	}
 	if files.stations != nil {
@@ -59,6 +58,18 @@ func (r *resolver) area(p *Profile, doc document) {
 	if files.truth != nil && r.problem == nil {
 		p.Field.Truth = r.projectTruth(*files.truth, p)
 	}
+}
+
+func (r *resolver) boundsOf(region geo.Region, area Area) geo.Bounds {
+	// Parts that adjoin meet here and there. Far more meetings than that are a scribble.
+	const maxMeetings = 5000
+	walls := region.Walls()
+	if len(walls) > len(slices.Concat(slices.Concat(area.Outlines...)...))+maxMeetings {
+		r.refuse("area", "has an outline that crosses itself in over %d places, which is the limit; smooth or simplify it", maxMeetings)
+	} else if len(area.Outlines) > 0 && len(walls) == 0 {
+		r.refuse("area", "encloses no ground; a file and a polygon must overlap")
+	}
+	return geo.BoundsOf(slices.Concat(walls...)...)
 }
 
 func defaultMarginM(p *Profile) float64 {

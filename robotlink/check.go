@@ -31,6 +31,8 @@ type Check struct {
 	Name    string
 	Verdict Verdict
 	Text    string
+	// Slow marks a wait that is normal, and can last a minute or two.
+	Slow bool
 	// Offer, if set, would put it right.
 	Offer Remedy
 }
@@ -38,6 +40,13 @@ type Check struct {
 // NewCheck returns a check with a formatted text.
 func NewCheck(name string, verdict Verdict, format string, args ...any) Check {
 	return Check{Name: name, Verdict: verdict, Text: fmt.Sprintf(format, args...)}
+}
+
+// Settling returns a check that is slow to pass.
+func Settling(name, format string, args ...any) Check {
+	check := NewCheck(name, Waiting, format, args...)
+	check.Slow = true
+	return check
 }
 
 // Blocking returns the first check that keeps a robot from starting, failures first.

@@ -30,6 +30,8 @@ const (
 	Hold Action = "hold"
 	// Park lands a copter, stops and disarms a rover, and leaves a boat keeping station.
 	Park Action = "park"
+	// Stow disarms a parked boat. Once our heartbeat stops, its failsafe would drive it off.
+	Stow Action = "stow"
 	// Return is the autopilot's own straight way home.
 	Return Action = "return"
 )
@@ -91,10 +93,11 @@ type Telemetry struct {
 	// SilenceS is the age of the autopilot's last heartbeat.
 	SilenceS float64
 	LossPct  float64
-	// Fixed is true once At is known.
-	Fixed bool
-	At    geo.Point
-	Armed bool
+	// Fixed is true once At is known, and FixAgeS is how old that is.
+	Fixed   bool
+	FixAgeS float64
+	At      geo.Point
+	Armed   bool
 	// MeterWh is the robot's own count of energy used. It restarts if the robot does.
 	MeterWh    float64
 	BatteryPct float64

@@ -31,7 +31,7 @@ void obey() {
   char *star = strchr(line, '*');
   if (!star) return;
   *star = 0;
-  if (strtol(star + 1, NULL, 16) != (long)checksum(line)) return;
+  if (strtol(star + 1, NULL, 16) != (long)checksum(line) || line[0] == 'R') return;
   heardMs = millis();
   char kind = line[0];
   strtok(line, ",");

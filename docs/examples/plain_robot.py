@@ -38,7 +38,7 @@ while True:
     except OSError:
         text, crc = "", None
     now = time.monotonic()
-    if crc == checksum(text):
+    if crc == checksum(text) and text[:1] in ("K", "G", "H"):
         heard = now
         kind, *fields = text.split(",")
         if kind in ("G", "H") and int(fields[0]) == ROBOT:

@@ -5,6 +5,8 @@ package runner
 import (
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 	"sync"
 	"time"
 
@@ -56,7 +58,7 @@ type Runner struct {
 	outbox       []queuedOrder
 	diskFailing  bool
 	leaving      bool
-	// fixAwaitedAt is when a robot was last heard to be waiting for its GPS.
+	// fixAwaitedAt is when a robot was last heard to be waiting for something slow.
 	fixAwaitedAt float64
 	remedied     map[remedyFor]bool
 
@@ -91,6 +93,10 @@ func New(config Config) (*Runner, error) {
 func (r *Runner) Run() (result Result, err error) {
 	err = r.loop()
 	close(r.done)
+	_, _ = guarded(func() (bool, error) { // a fault here must not cost the files
+		r.linger()
+		return true, nil
+	})
 	if r.writer != nil {
 		err = errors.Join(err, r.writer.Close())
 		var exportErr error
@@ -125,6 +131,19 @@ func (r *Runner) loop() (err error) {
 		r.wait(timer)
 	}
 	return nil
+}
+
+// linger gives the last orders to real robots a few seconds to get through.
+func (r *Runner) linger() {
+	const withinS = 5
+	unanswered := func(t robotlink.Telemetry) bool { return t.Outcome.OrderID != t.OrderID && t.Control == robotlink.Ours }
+	for untilS := r.clock.nowS + withinS; !r.clock.virtual && r.clock.nowS < untilS; {
+		time.Sleep(r.clock.untilTick(math.Inf(1)))
+		r.clock.tick(math.Inf(1))
+		if r.poll(); !slices.ContainsFunc(r.telemetry, unanswered) {
+			return
+		}
+	}
 }
 
 // holdAll is the last resort, and goes round the engine.

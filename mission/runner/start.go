@@ -10,7 +10,7 @@ import (
 	"fieldfuse/robotlink"
 )
 
-// A start without an operator waits this long for a robot to answer, and for its GPS to get a fix.
+// A start without an operator waits this long for a robot to answer, and for what is slow, such as a GPS fix.
 const answerWithinS, fixWithinS = 15, 120
 
 type remedyFor struct {
@@ -27,8 +27,7 @@ func (r *Runner) stillChecking() bool {
 	waiting := false
 	for robot := range r.telemetry {
 		if check, blocked := robotlink.Blocking(r.checks(robot)); blocked && check.Verdict == robotlink.Waiting {
-			// A long upload, like a fix, is worth more patience than silence.
-			if waiting = true; (check.Name == "GPS" || check.Name == "own return" || r.clock.virtual) && r.clock.nowS < fixWithinS {
+			if waiting = true; (check.Slow || r.clock.virtual) && r.clock.nowS < fixWithinS {
 				r.fixAwaitedAt = r.clock.nowS
 			}
 		}

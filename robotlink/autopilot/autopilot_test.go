@@ -192,7 +192,7 @@ func TestFenceIsUploadedThroughLossAndThenRefusesTargets(t *testing.T) {
 		r.wantCheck("own return", robotlink.Advised, "could cross a zone")
 		r.vehicle.Remedy(r.nowS, robotlink.UploadFence)
 		r.run(30)
-		r.wantCheck("own return", robotlink.Passed, "a fence of 4 points")
+		r.wantCheck("own return", map[bool]robotlink.Verdict{true: robotlink.Advised, false: robotlink.Passed}[config.AltitudeM > 0], "a fence of 4 points")
 		r.must(robotlink.Launch)
 		if problem := r.do(robotlink.GoTo, far); !strings.Contains(problem, want) || r.Robots[0].Truth().At.X > 50 {
 			t.Errorf("got %q at %v, want %s", problem, r.Robots[0].Truth().At, want)
@@ -298,6 +298,67 @@ func TestLinkLossFailsafeReleasesTheRobotButNoOtherDoes(t *testing.T) {
 				t.Error("it was pulled out of its failsafe")
 			}
 		})
+	}
+}
+
+func TestLinkLossNeverFreesARobotThatAPilotHas(t *testing.T) {
+	r := underway(t, robot(mavlink.TypeBoat, nil))
+	r.Robots[0].Suffer(sim.Takeover, true)
+	r.run(2)
+	r.Robots[0].Suffer(sim.Outage, true)
+	r.run(10)
+	r.Robots[0].Suffer(sim.Outage, false)
+	r.run(10)
+	r.wantControl(robotlink.Pilot, "SMART_RTL")
+}
+
+func TestPX4FailsafeThatBeginsInOurModeIsNotCancelled(t *testing.T) {
+	r := underway(t, robot(mavlink.TypeQuadrotor, func(c *sim.Config) { c.Firmware, c.BatteryWh = sim.PX4, 8 }))
+	r.run(25)
+	if r.wantControl(robotlink.Failsafe, "battery failsafe, RETURN"); r.commandsToMove() > 0 {
+		t.Error("it was commanded")
+	}
+}
+
+func TestPX4LaunchesWhateverHeartbeatIsOnItsWay(t *testing.T) {
+	for eighths := range 8 {
+		r := newRig(t, robot(mavlink.TypeQuadrotor, func(c *sim.Config) { c.Firmware, c.Radio.LatencyS = sim.PX4, 0.2 }))
+		r.run(float64(eighths) / 8)
+		r.must(robotlink.Launch)
+	}
+}
+
+func TestCopterHeldInItsClimbFinishesItBeforeItLeaves(t *testing.T) {
+	r := newRig(t, robot(mavlink.TypeQuadrotor, nil))
+	r.start(robotlink.Launch, geo.Point{})
+	r.run(1.5)
+	r.must(robotlink.Hold)
+	r.run(2)
+	if r.must(robotlink.Launch); r.Robots[0].Truth().HeightM < 9 {
+		t.Errorf("%+v", r.Robots[0].Truth())
+	}
+}
+
+func TestFirstLaunchLeavesALandingAlone(t *testing.T) {
+	flown := underway(t, robot(mavlink.TypeQuadrotor, nil))
+	flown.start(robotlink.Park, geo.Point{})
+	flown.vehicle, flown.telemetry = NewBus(flown, 255, nil).Add(flown.vehicle.config), robotlink.Telemetry{}
+	flown.run(5)
+	flown.wantCheck("heartbeat", robotlink.Waiting, "it is landing")
+	flown.sent = nil
+	if problem := flown.do(robotlink.Launch, geo.Point{}); !strings.Contains(problem, "landing") || flown.commandsToMove() > 0 {
+		t.Errorf("%q, after %d commands", problem, flown.commandsToMove())
+	}
+}
+
+func TestStowedBoatStaysWhenOurHeartbeatStops(t *testing.T) {
+	r := underway(t, robot(mavlink.TypeBoat, nil))
+	r.must(robotlink.Park)
+	r.must(robotlink.Stow)
+	before := r.Robots[0].Truth().At
+	r.Robots[0].Suffer(sim.Outage, true)
+	if r.run(40); r.Robots[0].Truth().At != before {
+		t.Errorf("it went from %v to %v", before, r.Robots[0].Truth().At)
 	}
 }
 

@@ -107,7 +107,9 @@ func (v *Vehicle) checkOwnReturn() robotlink.Check {
 	check := robotlink.NewCheck(name, robotlink.Advised, risk)
 	switch {
 	case f.uploading:
-		return robotlink.NewCheck(name, robotlink.Waiting, "uploading the fence: %d of %d points", f.requested, len(f.items))
+		return robotlink.Settling(name, "uploading the fence: %d of %d points", f.requested, len(f.items))
+	case f.done && v.flies() && around.ReturnMayCross:
+		return robotlink.NewCheck(name, robotlink.Advised, "a fence of %d points is uploaded and on, but a returning copter does not stop for it", len(f.items))
 	case f.done:
 		return robotlink.NewCheck(name, robotlink.Passed, "a fence of %d points is uploaded and on", len(f.items))
 	case f.items != nil:

@@ -12,8 +12,11 @@ type firmware struct {
 	name string
 	// In guided the vehicle takes go-tos. hold keeps station, and park ends the mission.
 	guided, hold, park, ownReturn uint32
-	// lostLinkModes are those that the link-loss failsafe may choose.
-	lostLinkModes []uint32
+	// lostLinkGapS of silence is enough for the link-loss failsafe to have fired: the way up may
+	// have failed a little before the way down.
+	lostLinkGapS float64
+	// failsafeModes are those that a failsafe may choose, short of landing.
+	failsafeModes []uint32
 	modeNames     map[uint32]string
 	// failsafe lists the parameters of the link-loss failsafe.
 	failsafe []requirement
@@ -37,34 +40,37 @@ var roverFailsafeOn = requirement{[]string{"FS_GCS_ENABLE"}, "the failsafe is of
 // FS_ACTION is 1 to return, 2 to hold, and 3 or 4 to retrace the way out.
 var (
 	arduRover = firmware{
-		name: "ArduPilot rover", guided: mavlink.RoverGuided, hold: mavlink.RoverHold, park: mavlink.RoverHold, ownReturn: mavlink.RoverRTL,
-		lostLinkModes: []uint32{mavlink.RoverHold, mavlink.RoverRTL, mavlink.RoverSmartRTL}, modeNames: roverModes,
+		name: "ArduPilot rover", lostLinkGapS: 3, guided: mavlink.RoverGuided, hold: mavlink.RoverHold, park: mavlink.RoverHold, ownReturn: mavlink.RoverRTL,
+		failsafeModes: []uint32{mavlink.RoverHold, mavlink.RoverRTL, mavlink.RoverSmartRTL}, modeNames: roverModes,
 		failsafe: []requirement{roverFailsafeOn, {[]string{"FS_ACTION"}, "it would not stop or return", []int32{1, 2, 3, 4}, 1, 2}},
 	}
-	// A boat in HOLD drifts, so it holds and parks in LOITER.
+	// A boat in HOLD drifts, so it holds and waits at home in LOITER.
 	arduBoat = firmware{
-		name: "ArduPilot boat", guided: mavlink.RoverGuided, hold: mavlink.RoverLoiter, park: mavlink.RoverLoiter, ownReturn: mavlink.RoverRTL,
-		lostLinkModes: arduRover.lostLinkModes, modeNames: roverModes,
+		name: "ArduPilot boat", lostLinkGapS: 3, guided: mavlink.RoverGuided, hold: mavlink.RoverLoiter, park: mavlink.RoverLoiter, ownReturn: mavlink.RoverRTL,
+		failsafeModes: arduRover.failsafeModes, modeNames: roverModes,
 		failsafe: []requirement{roverFailsafeOn, {[]string{"FS_ACTION"}, "it would drift", []int32{1, 3, 4}, 1, 3}},
 	}
 	// A copter's LOITER follows the throttle stick, so it holds in BRAKE.
 	arduCopter = firmware{
-		name: "ArduPilot copter", guided: mavlink.CopterGuided, hold: mavlink.CopterBrake, park: mavlink.CopterLand, ownReturn: mavlink.CopterRTL,
-		lostLinkModes: []uint32{mavlink.CopterRTL, mavlink.CopterSmartRTL, mavlink.CopterBrake},
+		name: "ArduPilot copter", lostLinkGapS: 3, guided: mavlink.CopterGuided, hold: mavlink.CopterBrake, park: mavlink.CopterLand, ownReturn: mavlink.CopterRTL,
+		failsafeModes: []uint32{mavlink.CopterRTL, mavlink.CopterSmartRTL, mavlink.CopterAutoRTL, mavlink.CopterBrake},
 		modeNames: map[uint32]string{
-			0: "STABILIZE", 1: "ACRO", 2: "ALT_HOLD", 3: "AUTO", 4: "GUIDED", 5: "LOITER", 6: "RTL", 9: "LAND", 16: "POSHOLD", 17: "BRAKE", 21: "SMART_RTL",
+			0: "STABILIZE", 1: "ACRO", 2: "ALT_HOLD", 3: "AUTO", 4: "GUIDED", 5: "LOITER", 6: "RTL", 9: "LAND", 16: "POSHOLD", 17: "BRAKE", 21: "SMART_RTL", 27: "AUTO_RTL",
 		},
 		failsafe: []requirement{{[]string{"FS_GCS_ENABLE"}, "the failsafe is off", []int32{1, 2, 3, 4, 5, 6, 7}, 1, 3}},
 	}
 	// PX4 takes go-tos in its hold mode, and counts the heartbeat of any ground station.
 	px4 = firmware{
-		name: "PX4", guided: mavlink.PX4Hold, hold: mavlink.PX4Hold, park: mavlink.PX4Land, ownReturn: mavlink.PX4Return,
-		lostLinkModes: []uint32{mavlink.PX4Return},
+		name: "PX4", lostLinkGapS: 8, guided: mavlink.PX4Hold, hold: mavlink.PX4Hold, park: mavlink.PX4Land, ownReturn: mavlink.PX4Return,
+		failsafeModes: []uint32{mavlink.PX4Hold, mavlink.PX4Return},
 		modeNames: map[uint32]string{
 			1 << 16: "MANUAL", 2 << 16: "ALTITUDE", mavlink.PX4Position: "POSITION", mavlink.PX4Takeoff: "TAKEOFF",
 			mavlink.PX4Hold: "HOLD", 4<<16 | 4<<24: "MISSION", mavlink.PX4Return: "RETURN", mavlink.PX4Land: "LAND",
 		},
-		failsafe: []requirement{{[]string{"NAV_DLL_ACT"}, "it would not hold, return or land", []int32{1, 2, 3}, 2, 2}},
+		failsafe: []requirement{
+			{[]string{"NAV_DLL_ACT"}, "it would not hold, return or land", []int32{1, 2, 3}, 2, 2},
+			{[]string{"GF_ACTION"}, "it would stop its motors at a fence", []int32{0, 1, 2, 3, 5}, 2, 2},
+		},
 	}
 )
 

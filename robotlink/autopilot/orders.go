@@ -25,6 +25,8 @@ func (v *Vehicle) stepsFor(order robotlink.Order) []step {
 		return v.hold()
 	case robotlink.Return:
 		return v.ownReturn()
+	case robotlink.Stow:
+		return v.stow()
 	default:
 		return v.park()
 	}
@@ -46,7 +48,7 @@ func (v *Vehicle) setMode(mode uint32) step {
 // asking notes the modes that a command leads to, so that they are not taken for a pilot's.
 func (v *Vehicle) asking(send func(int) mavlink.Message, modes ...uint32) func(int) mavlink.Message {
 	return func(try int) mavlink.Message {
-		v.control.ask(modes...)
+		v.control.ask(v.nowS, modes...)
 		return send(try)
 	}
 }
@@ -63,14 +65,22 @@ func (v *Vehicle) setArmed(armed bool) step {
 func (v *Vehicle) launch() []step {
 	guided, arm := v.setMode(v.firmware.guided), v.setArmed(true)
 	guided.tries = launchTries
-	if !v.flies() || v.airborne() {
+	if !v.flies() {
 		return []step{guided, arm, v.stop()}
 	}
 	// A repeat fails once airborne, so after a lost acknowledgement the height must tell.
-	takeOff := step{what: "take-off", ackEnds: true, done: func(float64) bool { return v.airborne() }}
+	takeOff := step{what: "take-off", ackEnds: true, done: func(sinceS float64) bool { return v.positionAt > sinceS+retryEveryS && v.airborne() }}
 	climb := step{
 		what: "climbing", withinS: 20 + 3*robotlink.ClimbS(v.config.AltitudeM),
-		done: func(float64) bool { return v.heightM() >= v.config.AltitudeM-min(1, 0.1*v.config.AltitudeM+0.1) },
+		done: func(float64) bool {
+			return math.Abs(v.heightM()-v.config.AltitudeM) <= min(1, 0.1*v.config.AltitudeM+0.1)
+		},
+	}
+	if v.airborne() {
+		// It goes straight to its own altitude first, not on a slant through the others'.
+		level := step{what: "climbing", ackEnds: true, done: climb.done, send: func(int) mavlink.Message { return v.reposition(robotlink.Order{To: v.telemetry.At}) }}
+		climb.withinS += v.heightM()
+		return []step{guided, v.stop(), level, climb}
 	}
 	if !v.isPX4() {
 		takeOff.send = v.long(mavlink.CommandLong{Command: mavlink.CmdTakeoff, Param7: float32(v.config.AltitudeM)})
@@ -90,7 +100,9 @@ func (v *Vehicle) seaLevelAltitudeM() float32 {
 	return float32(float64(v.position.Alt-v.position.RelativeAlt)/1000 + v.config.AltitudeM)
 }
 
-func (v *Vehicle) airborne() bool { return v.armed() && v.heightM() > 0.3 }
+func (v *Vehicle) airborne() bool {
+	return v.armed() && v.heightM() > 0.3 && v.control.landedState != mavlink.LandedOnGround
+}
 
 func (v *Vehicle) reposition(order robotlink.Order) *mavlink.CommandInt {
 	// On ArduPilot Param1 stays −1, since a rover that is not yet moving fails any speed. Param2
@@ -158,15 +170,10 @@ func (v *Vehicle) hold() []step {
 	}
 	// PX4 is already in its hold mode on the way to a target. A go-to with no place is its pause.
 	pause := mavlink.CommandLong{Command: mavlink.CmdReposition, Param1: -1, Param2: 1, Param4: nan, Param5: nan, Param6: nan, Param7: nan}
-	send, sent := v.asking(v.long(pause), mavlink.PX4Hold), false
 	return []step{{
-		what: "pause", tries: 2 * defaultTries,
-		send: func(try int) mavlink.Message {
-			sent = true
-			return send(try)
-		},
+		what: "pause", tries: 2 * defaultTries, send: v.asking(v.long(pause), mavlink.PX4Hold), needsAck: true,
 		done: func(sinceS float64) bool {
-			return sent && v.positionAt > sinceS+retryEveryS && v.speedMps() <= v.stillMps()
+			return v.control.current == mavlink.PX4Hold && v.positionAt > sinceS+retryEveryS && v.speedMps() <= v.stillMps()
 		},
 	}}
 }
@@ -196,7 +203,14 @@ func (v *Vehicle) park() []step {
 	case v.heartbeat.Type == mavlink.TypeBoat:
 		return v.hold()
 	}
-	return append(v.hold(), v.setArmed(false))
+	return v.stow()
+}
+
+func (v *Vehicle) stow() []step {
+	if v.control.disarming = true; v.isPX4() {
+		return append(v.hold(), v.setArmed(false))
+	}
+	return []step{v.setMode(mavlink.RoverHold), v.setArmed(false)}
 }
 
 // ownReturn ends when the vehicle has landed, or stands still.

@@ -23,6 +23,9 @@ func (v *Vehicle) checks() []robotlink.Check {
 	case v.flies() != (v.config.AltitudeM > 0):
 		return []robotlink.Check{robotlink.NewCheck(name, robotlink.Failed, "this is another kind of robot (%s); mend kind, link or sysid", vehicle)}
 	}
+	if why := v.engaged(); why != "" {
+		return []robotlink.Check{robotlink.NewCheck(name, robotlink.Waiting, "%s in %s, and %s", vehicle, mode, why)}
+	}
 	checks := []robotlink.Check{
 		robotlink.NewCheck(name, robotlink.Passed, "%s in %s", vehicle, mode),
 		v.checkID(), v.checkGPS(), v.sampler.Check(v.nowS, v.config.Sensor.String(), v.sensors), v.checkFailsafe(),
@@ -30,7 +33,20 @@ func (v *Vehicle) checks() []robotlink.Check {
 	if v.telemetry.Fixed {
 		checks = append(checks, v.checkOwnReturn())
 	}
+	if v.status.OnboardControlSensorsPresent&mavlink.SensorPrearm != 0 {
+		checks = append(checks, v.checkPrearm())
+	}
 	return checks
+}
+
+// checkPrearm is the autopilot's own word. It has a position well before it trusts it enough to arm.
+func (v *Vehicle) checkPrearm() robotlink.Check {
+	const name = "pre-arm"
+	s := &v.status
+	if !v.armed() && s.OnboardControlSensorsEnabled&^s.OnboardControlSensorsHealth&mavlink.SensorPrearm != 0 {
+		return robotlink.Settling(name, "the autopilot's own checks do not pass yet. %s", v.texts.prearm)
+	}
+	return robotlink.NewCheck(name, robotlink.Passed, "the autopilot is ready to arm")
 }
 
 func (v *Vehicle) checkID() robotlink.Check {
@@ -50,9 +66,9 @@ func (v *Vehicle) checkGPS() robotlink.Check {
 	const name = "GPS"
 	switch {
 	case !v.streams.asked:
-		return robotlink.NewCheck(name, robotlink.Waiting, "asking for telemetry")
+		return robotlink.Settling(name, "asking for telemetry")
 	case !v.fresh(v.positionAt):
-		return robotlink.NewCheck(name, robotlink.Waiting, "no GPS fix yet")
+		return robotlink.Settling(name, "no GPS fix yet")
 	}
 	return robotlink.NewCheck(name, robotlink.Passed, "3D fix, %d satellites", v.gps.SatellitesVisible)
 }

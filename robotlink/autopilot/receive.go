@@ -53,11 +53,11 @@ func (v *Vehicle) receiveFromAutopilot(message mavlink.Message) {
 	case *mavlink.BatteryStatus:
 		v.receiveBattery(m)
 	case *mavlink.SysStatus:
-		if v.batteryStatusAt == never {
+		if v.status = *m; v.batteryStatusAt == never {
 			v.telemetry.BatteryPct = max(float64(m.BatteryRemaining), robotlink.Unknown)
 		}
 	case *mavlink.FenceStatus:
-		v.control.seeFence(v.nowS, m)
+		v.seeFence(m)
 	case *mavlink.ExtendedSysState:
 		v.control.landedState = m.LandedState
 	case *mavlink.CommandAck:
@@ -79,7 +79,7 @@ func (v *Vehicle) receiveFromAutopilot(message mavlink.Message) {
 		}
 	case *mavlink.StatusText:
 		if text, whole := v.texts.add(m); whole {
-			if v.control.seeText(v.nowS, text); m.Severity <= mavlink.SeverityWarning {
+			if v.seeText(text); m.Severity <= mavlink.SeverityWarning && v.texts.isNews(v.nowS, text) {
 				v.telemetry.Notices = append(v.telemetry.Notices, text)
 			}
 		}
@@ -96,9 +96,9 @@ func (v *Vehicle) receiveHeartbeat(beat mavlink.Heartbeat) {
 		v.identity.stranger = true
 		return
 	}
-	gapS, wasArmed := v.nowS-v.heardAt, v.armed()
+	before, gapS := v.heartbeat, v.nowS-v.heardAt
 	v.heartbeat, v.heardAt, v.firmware = beat, v.nowS, firmwareOf(beat)
-	v.control.seeHeartbeat(v.nowS, gapS, beat.CustomMode, wasArmed && !v.armed())
+	v.seeHeartbeat(before, gapS)
 	if !v.control.commanding {
 		v.order, v.approach = nil, nil
 	}
@@ -127,7 +127,7 @@ func (v *Vehicle) receivePosition(position mavlink.GlobalPositionInt) {
 
 func (v *Vehicle) receiveBattery(status *mavlink.BatteryStatus) {
 	if status.ChargeState >= mavlink.ChargeLow && status.ChargeState <= mavlink.ChargeEmergency {
-		v.control.batteryAlarmAt = v.nowS
+		v.raise(&v.control.batteryAlarmAt)
 	}
 	if status.ID != 0 {
 		return
@@ -136,22 +136,6 @@ func (v *Vehicle) receiveBattery(status *mavlink.BatteryStatus) {
 	if status.EnergyConsumed >= 0 {
 		v.telemetry.MeterWh = float64(status.EnergyConsumed) * mavlink.WhPerEnergyUnit
 	}
-}
-
-// textJoiner puts together a long status text, which comes in chunks that share an id.
-type textJoiner struct {
-	id   uint16
-	text string
-}
-
-func (j *textJoiner) add(chunk *mavlink.StatusText) (text string, whole bool) {
-	const maxBytes = 500
-	if chunk.ID != j.id || chunk.ID == 0 || chunk.ChunkSeq == 0 {
-		j.id, j.text = chunk.ID, ""
-	}
-	part := mavlink.Text(chunk.Text[:])
-	j.text += part
-	return j.text, chunk.ID == 0 || len(part) < len(chunk.Text) || len(j.text) > maxBytes
 }
 
 // sensorList names the sensors that have been heard.

@@ -22,6 +22,8 @@ type step struct {
 	done func(sinceS float64) bool
 	// ackEnds lets an accepting acknowledgement end the step too.
 	ackEnds bool
+	// needsAck makes done wait for one.
+	needsAck bool
 	// tries is 0 for defaultTries. withinS, if set, bounds a step that only waits.
 	tries   int
 	withinS float64
@@ -78,7 +80,7 @@ func (t *task) runStep(v *Vehicle, s step) (over bool, problem string) {
 	switch {
 	case s.failed != nil && s.failed() != "":
 		return true, s.failed()
-	case s.done != nil && s.done(t.sinceS), s.ackEnds && t.answered(mavlink.Accepted):
+	case s.done != nil && (!s.needsAck || t.answered(mavlink.Accepted)) && s.done(t.sinceS), s.ackEnds && t.answered(mavlink.Accepted):
 		return true, ""
 	case s.send == nil:
 		return s.withinS > 0 && v.nowS-t.sinceS > s.withinS, s.what + ": it did not happen in time"

@@ -34,22 +34,23 @@ type Vehicle struct {
 	firmware *firmware
 	nowS     float64
 
-	heartbeat             mavlink.Heartbeat
-	firstHeardAt, heardAt float64
-	position              mavlink.GlobalPositionInt
-	positionAt            float64
-	gps                   mavlink.GPSRawInt
-	target                geo.Point
-	batteryStatusAt       float64
-	identity              identity
-	control               controlWatch
-	sampler               *sensing.Sampler
-	sensors               sensorList
-	texts                 textJoiner
-	streams               streamKeeper
-	params                map[string]int32
-	fence                 fenceUpload
-	approach              *robotlink.Approach
+	heartbeat                        mavlink.Heartbeat
+	firstHeardAt, heardAt, reachedAt float64
+	position                         mavlink.GlobalPositionInt
+	positionAt                       float64
+	status                           mavlink.SysStatus
+	gps                              mavlink.GPSRawInt
+	target                           geo.Point
+	batteryStatusAt                  float64
+	identity                         identity
+	control                          controlWatch
+	sampler                          *sensing.Sampler
+	sensors                          sensorList
+	texts                            textJoiner
+	streams                          streamKeeper
+	params                           map[string]int32
+	fence                            fenceUpload
+	approach                         *robotlink.Approach
 
 	// order and setup run beside the streams' task; no two share a command.
 	order, setup *task
@@ -74,6 +75,7 @@ func (v *Vehicle) Poll(nowS float64) robotlink.Telemetry {
 	v.bus.poll(nowS)
 	v.judgeControl()
 	if v.reachable() {
+		v.reachedAt = min(nowS, v.heardAt)
 		v.keepStreams()
 		v.runSetup()
 	}
@@ -83,6 +85,7 @@ func (v *Vehicle) Poll(nowS float64) robotlink.Telemetry {
 	v.telemetry.Forget()
 	t.Readings, t.Lowest = v.sampler.Drain()
 	t.SilenceS, t.LossPct, t.Armed, t.Trouble = nowS-v.heardAt, v.identity.lossPct(), v.armed(), v.trouble()
+	t.FixAgeS = nowS - v.positionAt
 	t.Control, t.Why = v.control.holder, v.control.why
 	if t.OrderID == 0 {
 		t.Checks = v.checks()
@@ -94,12 +97,18 @@ func (v *Vehicle) Poll(nowS float64) robotlink.Telemetry {
 func (v *Vehicle) Send(nowS float64, order robotlink.Order) {
 	v.nowS, v.telemetry.OrderID, v.order, v.approach = nowS, order.ID, nil, nil
 	v.sampler.StopDwell()
+	if why := v.engaged(); why != "" && !v.control.commanding && v.control.holder == robotlink.Ours {
+		v.telemetry.Outcome = robotlink.Outcome{OrderID: order.ID, Problem: "left alone, since " + why}
+		return
+	}
 	if order.Action == robotlink.Launch && v.control.holder != robotlink.Failsafe {
 		v.control.take(v.heartbeat.CustomMode)
 	}
 	if v.control.commanding {
 		v.order = &task{steps: v.stepsFor(order), urgent: order.Urgent}
 		v.runOrder()
+	} else if v.control.holder == robotlink.Ours {
+		v.telemetry.Outcome = robotlink.Outcome{OrderID: order.ID} // it was never launched, so there is nothing to stop
 	}
 }
 
@@ -121,9 +130,9 @@ func (v *Vehicle) reachable() bool {
 	return v.fresh(v.heardAt) && v.firmware != nil && v.identity.problem(v.nowS) == ""
 }
 
-// unheardFor is true for a vehicle under our command that has been silent for some time.
+// unheardFor is true for a vehicle under our command that has been silent, or not itself, for some time.
 func (v *Vehicle) unheardFor(nowS, seconds float64) bool {
-	return v.telemetry.OrderID > 0 && nowS-v.heardAt > seconds
+	return v.telemetry.OrderID > 0 && nowS-v.reachedAt > seconds
 }
 
 func (v *Vehicle) trouble() string {
@@ -132,6 +141,8 @@ func (v *Vehicle) trouble() string {
 		return v.bus.whySilent(v.nowS, v.address.System)
 	case v.identity.problem(v.nowS) != "":
 		return v.identity.problem(v.nowS)
+	case v.heardAt-v.positionAt > robotlink.SilentAfterS && v.gps.FixType >= mavlink.Fix3D:
+		return "it is heard, but has sent no position yet"
 	case v.heardAt-v.positionAt > robotlink.SilentAfterS:
 		return "no GPS fix"
 	}

@@ -76,6 +76,7 @@ const (
 	SeverityInfo        = 6
 	SeverityWarning     = 4
 	ComponentAutopilot  = 1
+	SensorPrearm        = 1 << 28
 	MissionTypeFence    = 1
 	ParamTypeInt32      = 6
 	ParamTypeFloat      = 9
@@ -104,6 +105,7 @@ const (
 	CopterRTL       = 6
 	CopterLand      = 9
 	CopterBrake     = 17
+	CopterAutoRTL   = 27
 	CopterSmartRTL  = 21
 )
 

@@ -108,7 +108,7 @@ type StatusText struct {
 	ChunkSeq uint8
 }
 
-// SysStatus is read for its battery level, which is −1 if unknown.
+// SysStatus is read for the pre-arm checks, and for its battery level, which is −1 if unknown.
 type SysStatus struct {
 	OnboardControlSensorsPresent, OnboardControlSensorsEnabled, OnboardControlSensorsHealth uint32
 	Load, VoltageBattery                                                                    uint16

@@ -86,6 +86,7 @@ func (r *Robot) Poll(nowS float64) robotlink.Telemetry {
 	r.pursue(nowS)
 	t := r.telemetry
 	t.Readings, t.Lowest = r.sampler.Drain()
+	t.FixAgeS = nowS - r.placedAt
 	t.SilenceS, t.Trouble = nowS-r.heardAt, r.trouble(nowS, robotlink.SilentAfterS)
 	if t.OrderID == 0 {
 		t.Checks = r.checks(nowS)

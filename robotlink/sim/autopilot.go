@@ -64,6 +64,10 @@ type autopilot struct {
 	// stationAt is when the ground station was last heard, or 0 if it never was.
 	stationAt            float64
 	linkLost, batteryLow bool
+	// PX4 holds until actsAt before a failsafe's action, and stays latched in it until told another mode.
+	actsAt  float64
+	action  mode
+	latched bool
 }
 
 // groundAltitudeM is above sea level. It is not 0, so that a height in the wrong frame shows.
@@ -76,7 +80,7 @@ func newAutopilot(b *body, transmit func([]byte)) *autopilot {
 		modes: roverModes, params: map[string]int32{"FS_GCS_ENABLE": 1, "FS_ACTION": 3, "SYSID_MYGCS": int32(b.config.StationID), "FENCE_ENABLE": 0, "FENCE_TYPE": 7},
 	}
 	if a.isPX4() {
-		a.modes, a.params = px4Modes, map[string]int32{"NAV_DLL_ACT": 2}
+		a.modes, a.mode, a.params = px4Modes, guided, map[string]int32{"NAV_DLL_ACT": 2, "GF_ACTION": 2}
 	} else if a.flies() {
 		a.modes, a.params["FS_GCS_ENABLE"] = copterModes, 3
 		delete(a.params, "FS_ACTION")
@@ -100,6 +104,9 @@ func (a *autopilot) tell(severity uint8, text string) {
 
 // enter changes mode, and says so at once, as the firmwares do.
 func (a *autopilot) enter(m mode, commanded bool) {
+	if commanded || m == manual {
+		a.latched, a.actsAt = false, 0
+	}
 	if a.commanded = commanded; m == a.mode {
 		return
 	}
@@ -127,6 +134,10 @@ func (a *autopilot) setArmed(armed bool) {
 }
 
 func (a *autopilot) think() {
+	if a.actsAt > 0 && a.nowS >= a.actsAt {
+		a.actsAt = 0
+		a.enter(a.action, false)
+	}
 	a.watchLink()
 	a.watchBattery()
 	a.watchFence()
@@ -151,12 +162,21 @@ func (a *autopilot) fly() {
 	}
 }
 
-// watchLink fires after FS_GCS_TIMEOUT, plus FS_TIMEOUT on Rover; on PX4 after COM_DL_LOSS_T and
-// COM_FAIL_ACT_T. No firmware resumes when the link returns.
+// failsafe acts at once on ArduPilot, and on PX4 after holding for COM_FAIL_ACT_T.
+func (a *autopilot) failsafe(action mode) {
+	const holdS = 5
+	if a.route = nil; a.isPX4() && a.mode < returning {
+		a.latched, a.actsAt, a.action, action = true, a.nowS+holdS, action, guided
+	}
+	a.enter(action, false)
+}
+
+// watchLink fires after FS_GCS_TIMEOUT, plus FS_TIMEOUT on Rover; on PX4 after COM_DL_LOSS_T. No
+// firmware resumes when the link returns.
 func (a *autopilot) watchLink() {
 	timeoutS, actions, setting := 6.5, map[int32]mode{1: returning, 2: stopped, 3: retracing, 4: retracing}, a.params["FS_ACTION"]*min(a.params["FS_GCS_ENABLE"], 1)
 	if a.isPX4() {
-		timeoutS, actions, setting = 15, map[int32]mode{1: guided, 2: returning, 3: landing}, a.params["NAV_DLL_ACT"]
+		timeoutS, actions, setting = 10, map[int32]mode{1: guided, 2: returning, 3: landing}, a.params["NAV_DLL_ACT"]
 	} else if a.flies() {
 		timeoutS, actions, setting = 5, map[int32]mode{1: returning, 3: retracing, 4: retracing, 5: landing}, a.params["FS_GCS_ENABLE"]
 	}
@@ -165,6 +185,9 @@ func (a *autopilot) watchLink() {
 		return
 	}
 	if a.linkLost = lost; !lost {
+		if a.actsAt > 0 && !a.batteryLow {
+			a.latched, a.actsAt = false, 0
+		}
 		a.tell(mavlink.SeverityInfo, "GCS Failsafe Cleared")
 		return
 	}
@@ -172,8 +195,7 @@ func (a *autopilot) watchLink() {
 	exempt := a.mode == stopped || a.mode >= returning || a.flies() && !a.isPX4() && (a.mode == manual || a.mode == loiter)
 	if action, acts := actions[setting]; acts && a.armed && !exempt {
 		a.tell(mavlink.SeverityWarning, map[bool]string{true: "GCS Failsafe", false: "Radio Failsafe"}[a.flies()])
-		a.route = nil
-		a.enter(action, false)
+		a.failsafe(action)
 	}
 }
 
@@ -182,8 +204,8 @@ func (a *autopilot) watchBattery() {
 	if pct := a.config.batteryPct(a.usedWh); pct >= 0 && pct <= failsafePct && a.armed && !a.batteryLow {
 		a.batteryLow = true
 		a.tell(mavlink.SeverityWarning, "Battery Failsafe")
-		if a.mode != landing {
-			a.enter(returning, false)
+		if a.mode != landing && a.mode != returning {
+			a.failsafe(returning)
 		}
 	}
 }
@@ -193,7 +215,9 @@ func (a *autopilot) reboot() {
 	a.bootedAt, a.bootWh, a.stationAt, a.linkLost, a.streams = a.nowS, a.usedWh, 0, false, a.defaultStreams()
 	a.sender = mavlink.Sender{From: a.sender.From}
 	a.heightM, a.armed = 0, false
-	a.enter(manual, false)
+	if a.enter(manual, false); a.isPX4() {
+		a.enter(guided, false)
+	}
 	a.targetHeightM = 0
 	a.setArmed(false)
 }

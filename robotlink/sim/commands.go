@@ -111,12 +111,25 @@ func (a *autopilot) arm(armed bool) mavlink.Result {
 	switch {
 	case !armed && a.heightM > 0:
 		return mavlink.Failed
-	case armed && !a.armed && a.batteryLow:
-		a.tell(mavlink.SeverityCritical, "Arm: Battery 1 low capacity failsafe")
+	case armed && !a.armed && a.whyNotArm() != "":
+		a.tell(mavlink.SeverityCritical, "Arm: "+a.whyNotArm())
 		return mavlink.Failed
 	}
 	a.setArmed(armed)
 	return mavlink.Accepted
+}
+
+func (a *autopilot) whyNotArm() string {
+	const fenceLoadS = 5
+	switch {
+	case a.batteryLow:
+		return "Battery 1 low capacity failsafe"
+	case a.fence.enabled && !a.isPX4() && a.nowS-a.fence.askedAt < fenceLoadS:
+		return "Fences enabled, but none selected"
+	case a.fence.forbids(a.at):
+		return "Vehicle breaching fence"
+	}
+	return ""
 }
 
 func (a *autopilot) takeOff(altitudeM float64) mavlink.Result {

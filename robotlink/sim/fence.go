@@ -66,7 +66,8 @@ func (a *autopilot) addFenceItem(item *mavlink.MissionItemInt) {
 	a.say(&mavlink.MissionAck{TargetSystem: f.uploader.System, TargetComponent: f.uploader.Component, MissionType: mavlink.MissionTypeFence})
 }
 
-// watchFence makes the vehicle stop short of the fence, and return if it is carried across.
+// watchFence makes the vehicle stop short of the fence, and acts if it is carried across. A
+// returning copter does not stop.
 func (a *autopilot) watchFence() {
 	f := &a.fence
 	if len(f.items) < f.count && a.nowS-f.askedAt > 1 {
@@ -77,12 +78,16 @@ func (a *autopilot) watchFence() {
 		return
 	}
 	was := f.breached
-	if a.blocked, f.breached = f.forbids, a.armed && f.forbids(a.at); f.breached {
+	if a.blocked, f.breached = f.forbids, a.armed && f.forbids(a.at); f.breached || a.flies() && a.mode != guided {
 		a.blocked = nil
 	}
 	if f.breached && !was {
 		f.breaches++
-		a.enter(returning, false)
+		if a.isPX4() && a.mode == guided {
+			a.failsafe(guided)
+		} else if a.mode != returning {
+			a.failsafe(returning)
+		}
 	}
 }
 

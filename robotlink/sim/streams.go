@@ -23,6 +23,7 @@ func (a *autopilot) defaultStreams() []stream {
 	}
 	return []stream{
 		{id: mavlink.IDOf(&mavlink.Heartbeat{}), make: a.heartbeat, everyS: 1},
+		{id: mavlink.IDOf(&mavlink.SysStatus{}), make: a.status, everyS: everyS},
 		{id: mavlink.IDOf(&mavlink.GPSRawInt{}), make: a.gps, everyS: everyS},
 		{id: mavlink.IDOf(&mavlink.GlobalPositionInt{}), make: a.position, everyS: everyS},
 		{id: mavlink.IDOf(&mavlink.BatteryStatus{}), make: a.battery, everyS: everyS},
@@ -44,7 +45,7 @@ func (a *autopilot) streamOf(id uint32) *stream {
 
 func (a *autopilot) setInterval(id uint32, everyS float64) mavlink.Result {
 	s := a.streamOf(id)
-	if s == nil {
+	if s == nil || a.isPX4() && id == mavlink.IDOf(&mavlink.Heartbeat{}) {
 		return mavlink.Denied
 	}
 	s.everyS, s.nextAt = max(everyS, 0), a.nowS
@@ -93,10 +94,21 @@ func (a *autopilot) heartbeat() mavlink.Message {
 		beat.BaseMode, beat.SystemStatus = beat.BaseMode|mavlink.ModeFlagArmed, mavlink.StateActive
 	}
 	// Rover's status does not show a battery failsafe.
-	if a.linkLost || a.batteryLow && a.flies() {
+	if a.latched || a.linkLost || a.batteryLow && a.flies() {
 		beat.SystemStatus = mavlink.StateCritical
 	}
 	return beat
+}
+
+func (a *autopilot) status() mavlink.Message {
+	status := &mavlink.SysStatus{
+		OnboardControlSensorsPresent: mavlink.SensorPrearm, OnboardControlSensorsEnabled: mavlink.SensorPrearm,
+		VoltageBattery: math.MaxUint16, CurrentBattery: -1, BatteryRemaining: int8(a.config.batteryPct(a.usedWh)),
+	}
+	if a.armed || a.whyNotArm() == "" {
+		status.OnboardControlSensorsHealth = mavlink.SensorPrearm
+	}
+	return status
 }
 
 func (a *autopilot) altitudeMm() int32 { return int32((groundAltitudeM + a.heightM) * 1000) }
