@@ -200,10 +200,14 @@ func TestRealFirmwareFliesAMission(t *testing.T) {
 	term.press("q")
 
 	stored, folder := term.stored()
-	if keep := os.Getenv("FIELDFUSE_KEEP"); keep != "" {
-		check(t, os.CopyFS(keep, os.DirFS(folder)))
-	}
 	wantSITLMission(t, stored.State)
+	for _, name := range stored.Profile.RobotNames() {
+		report := inspect(t, filepath.Join(folder, name+".tlog"))
+		perS := float64(report.Bytes) / report.DurationS
+		if t.Logf("%s: %.0f bytes a second", name, perS); perS >= 700 || report.Robots[0].Armed {
+			t.Errorf("%s is still armed, or fills the radio", name)
+		}
+	}
 }
 
 func wantSITLMission(t *testing.T, state *mission.State) {

@@ -80,7 +80,7 @@ func Decide(s *State, event Event) ([]Record, error) {
 		d.emit(noRobot, Record{Fit: new(model.Fit(input))})
 	case Fused:
 		for _, offset := range input.Offsets {
-			d.warn(noRobot, "%s reads %+.3g %s against the others where they overlap; see sensor_offset", d.Robots[offset.Robot].Name, offset.By, d.Profile.Field.Unit)
+			d.warn(noRobot, "%s reads %+.3g against the others where they overlap; see sensor_offset", d.Robots[offset.Robot].Name, offset.By)
 		}
 		d.emit(noRobot, Record{Fusion: new(model.Fusion(input))})
 		d.fusedAll = input.Samples == d.samples

@@ -59,7 +59,7 @@ func (c *Console) verdictLines(picture view.Picture, width int) []string {
 	}
 	if s.Fusion != nil {
 		for _, offset := range s.Fusion.Offsets {
-			lines = append(lines, t.warn.Render(fmt.Sprintf("! %s reads %+.3g %s against the others where they overlap", s.Robots[offset.Robot].Name, offset.By, s.Unit)))
+			lines = append(lines, t.warn.Render(fmt.Sprintf("! %s reads %+.3g against the others where they overlap", s.Robots[offset.Robot].Name, offset.By)))
 		}
 	}
 	for _, robot := range s.Robots {

@@ -228,4 +228,7 @@ func (a *autopilot) pilot(has bool) {
 	}
 }
 
-func (a *autopilot) obeys() bool { return a.commanded || a.odometerM == 0 }
+func (a *autopilot) obeys() bool {
+	adrift := a.config.Type == mavlink.TypeBoat && !a.driven
+	return a.commanded && !adrift || a.odometerM == 0
+}
