@@ -57,8 +57,8 @@ func (s *State) check(r Record, robot int) error {
 		return fmt.Errorf("record %d is out of order after record %d", r.N, s.N)
 	case robot < 0 && (r.Robot != "" || !aboutMission):
 		return fmt.Errorf("the team has no robot %q", r.Robot)
-	case r.Fit != nil && !r.Fit.Valid(len(s.Robots)),
-		r.Fusion != nil && (!r.Fusion.Valid(len(s.Robots)) || !slices.Contains(fusion.Methods, r.Fusion.Recommended)):
+	case r.Fit != nil && !r.Fit.Valid(s.Data()),
+		r.Fusion != nil && (!r.Fusion.Valid(s.Data()) || !slices.Contains(fusion.Methods, r.Fusion.Recommended)):
 		return errors.New("the hyperparameters are not valid")
 	case r.Fusion != nil && slices.ContainsFunc(r.Fusion.Offsets, func(o fusion.Offset) bool { return o.Robot < 0 || o.Robot >= len(s.Robots) }):
 		return errors.New("an offset is of no robot")
@@ -85,9 +85,7 @@ func (b *Books) apply(record Record, robot int) {
 	case record.Command.Verb == Fuse:
 		b.FuseWanted = true
 	case record.Command.Verb == Set:
-		if weight := profiles.WeightOf(&b.Weights, record.Command.Setting); weight != nil {
-			*weight = record.Command.Value
-		}
+		b.applyWeight(*record.Command)
 	}
 }
 

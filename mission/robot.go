@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"fieldfuse/core/geo"
-	"fieldfuse/profiles"
 	"fieldfuse/robotlink"
 )
 
@@ -141,10 +140,7 @@ func (r *Robot) obey(command Command) {
 		r.Held, r.Pilot, r.Control = false, "", robotlink.Ours
 		r.forgetRoute()
 	case Set:
-		if value := r.Of(command.Setting); value != nil {
-			*value = command.Value
-		}
-		r.BatteryDerived = r.BatteryDerived && (command.Derived || command.Setting != profiles.PrimitiveBattery)
+		r.applySetting(command)
 	default:
 	}
 }

@@ -43,6 +43,8 @@ type Books struct {
 	Weights    partition.Weights
 	Robots     []Robot
 	FuseWanted bool
+	// Briefing is nil but in a silent mission, at the console and on each agent.
+	Briefing *Briefing
 }
 
 // State is everything that the records so far establish.
@@ -172,22 +174,6 @@ func (b *Books) Find(name string) int {
 	}
 	return -1
 }
-
-// Data returns what maps are made from.
-func (s *State) Data() model.Data {
-	return model.Data{Robots: len(s.Robots), Samples: s.Samples, Kernel: s.Profile.Kernel, SizeM: s.Profile.Area.Bounds.SizeM()}
-}
-
-// Fit returns the hyperparameters that planning uses.
-func (s *State) Fit() model.Fit {
-	if len(s.Fits) == 0 {
-		return s.Data().Unfitted()
-	}
-	return s.Fits[len(s.Fits)-1]
-}
-
-// Fused reports whether there is a fusion of every sample so far.
-func (s *State) Fused() bool { return s.Fusion != nil && s.Fusion.Samples == len(s.Samples) }
 
 // Launched reports whether the robot has ever been told to move.
 func (r *Robot) Launched() bool { return r.Order.ID > 0 }

@@ -57,11 +57,13 @@ type fieldSection struct {
 }
 
 type planSection struct {
-	Planner string         `toml:"planner,omitempty"`
-	Comms   string         `toml:"comms,omitempty"`
-	Alpha   *float64       `toml:"alpha"`
-	Beta    *float64       `toml:"beta"`
-	Weights weightsSection `toml:"weights,inline,omitempty"`
+	Planner         string         `toml:"planner,omitempty"`
+	Comms           string         `toml:"comms,omitempty"`
+	Alpha           *float64       `toml:"alpha"`
+	AlphaFromBudget bool           `toml:"alpha_from_budget,omitempty"`
+	RadiusM         *float64       `toml:"radius_m"`
+	Beta            *float64       `toml:"beta"`
+	Weights         weightsSection `toml:"weights,inline,omitempty"`
 }
 
 type weightsSection struct {
@@ -72,7 +74,9 @@ type weightsSection struct {
 }
 
 type modelSection struct {
-	Kernel string `toml:"kernel,omitempty"`
+	Kernel     string   `toml:"kernel,omitempty"`
+	Priors     string   `toml:"priors,omitempty"`
+	Components *float64 `toml:"components"`
 }
 
 type safetySection struct {

@@ -15,16 +15,22 @@ import (
 // Profile is a mission's description with every default filled in and every file read. It is
 // stored whole in the journal, so its JSON is part of the mission format.
 type Profile struct {
-	Name    string    `json:"name"`
-	Frame   geo.Frame `json:"frame"`
-	Area    Area      `json:"area"`
-	Field   Field     `json:"field"`
-	Plan    Plan      `json:"plan"`
-	Kernel  gp.Kernel `json:"kernel"`
-	Safety  Safety    `json:"safety"`
-	Sim     Sim       `json:"sim"`
-	Station Station   `json:"station"`
-	Robots  []Robot   `json:"robots"`
+	Name   string    `json:"name"`
+	Frame  geo.Frame `json:"frame"`
+	Area   Area      `json:"area"`
+	Field  Field     `json:"field"`
+	Plan   Plan      `json:"plan"`
+	Kernel gp.Kernel `json:"kernel"`
+	// NoPriors fits by plain maximum likelihood.
+	NoPriors bool    `json:"no_priors,omitempty"`
+	Safety   Safety  `json:"safety"`
+	Sim      Sim     `json:"sim"`
+	Station  Station `json:"station"`
+	Robots   []Robot `json:"robots"`
+	// Components, if above 0, makes a mixture of that many GPs the live model.
+	Components int `json:"components,omitempty"`
+	// Earlier holds samples from before the mission.
+	Earlier []gp.Sample `json:"earlier,omitempty"`
 
 	// Ground answers questions about the area.
 	Ground *Ground `json:"-"`
@@ -64,6 +70,8 @@ type Field struct {
 // Plan chooses and tunes the planner.
 type Plan struct {
 	Planner string `json:"planner"`
+	// Silent leaves each robot to its own agent from launch until it is back.
+	Silent bool `json:"silent,omitempty"`
 	plan.Settings
 	Weights partition.Weights `json:"weights"`
 }
@@ -201,6 +209,12 @@ func (p *Profile) Simulated() bool {
 // Precise reports whether a robot is exactly where it says, and stops exactly where it is told to.
 func (p *Profile) Precise(r Robot) bool {
 	return r.Simulated() && p.Sim.AccelMps2 == 0 && p.Sim.GPSNoiseM == 0
+}
+
+// CanBeIdeal reports whether ideal robots could stand in for the team.
+func (p *Profile) CanBeIdeal() bool {
+	return p.Sim.Conditions == Conditions{} &&
+		!slices.ContainsFunc(p.Robots, func(r Robot) bool { return !r.Simulated() || r.SampleEveryM > 0 || r.LeastDepthM > 0 })
 }
 
 // precise reports whether every robot is.

@@ -113,14 +113,16 @@ func (s *Source) resolve() (*Profile, error) {
 	doc, r := s.document, &resolver{file: s.Name}
 	stem := strings.TrimSuffix(filepath.Base(s.Name), filepath.Ext(s.Name))
 	p := &Profile{
-		Source: s,
-		Name:   r.label("name", doc.Name, Printable(stem)),
-		Field:  Field{Name: r.label("field.name", doc.Field.Name, "value"), Unit: r.label("field.unit", doc.Field.Unit, "")},
-		Plan:   r.plan(doc.Plan),
-		Kernel: choose(r, "model.kernel", doc.Model.Kernel, gp.Kernels...),
-		Safety: Safety{LowBatteryPct: r.number("safety.low_battery_pct", doc.Safety.LowBatteryPct, 20, Range{Max: 90})},
+		Source:   s,
+		Name:     r.label("name", doc.Name, Printable(stem)),
+		Field:    Field{Name: r.label("field.name", doc.Field.Name, "value"), Unit: r.label("field.unit", doc.Field.Unit, "")},
+		Plan:     r.plan(doc.Plan),
+		Kernel:   choose(r, "model.kernel", doc.Model.Kernel, gp.Kernels...),
+		NoPriors: choose(r, "model.priors", doc.Model.Priors, "weak", "none") == "none",
+		Safety:   Safety{LowBatteryPct: r.number("safety.low_battery_pct", doc.Safety.LowBatteryPct, 20, Range{Max: 90})},
 	}
 	p.Station = Station{uint8(r.number("station.sysid", doc.Station.SysID, 255, Range{Min: 1, Max: 255, Whole: true})), strings.TrimSpace(doc.Station.Forward)}
+	p.Components = int(r.number("model.components", doc.Model.Components, 0, Range{Min: 2, Max: 12, Whole: true}))
 	p.Sim.Conditions = r.conditions(doc.Sim)
 	for _, stage := range []func(*Profile, document){r.team, r.area, r.homes, r.simulation} {
 		if stage(p, doc); r.problem != nil {
@@ -131,12 +133,13 @@ func (s *Source) resolve() (*Profile, error) {
 }
 
 func (r *resolver) plan(section planSection) Plan {
-	choose(r, "plan.comms", section.Comms, "live")
 	p := Plan{
 		Planner: choose(r, "plan.planner", cmp.Or(section.Planner, "ucb"), plan.Names()...),
+		Silent:  choose(r, "plan.comms", section.Comms, "live", "silent") == "silent",
 		Weights: partition.PaperWeights,
 	}
 	p.Alpha = r.number("plan.alpha", section.Alpha, 0.75, Range{Max: 1})
+	p.AlphaFromBudget, p.RadiusM = section.AlphaFromBudget, r.number("plan.radius_m", section.RadiusM, 0, positive)
 	p.Beta = r.number("plan.beta", section.Beta, defaultBeta, notNegative)
 	for _, setting := range Weights {
 		weight := WeightOf(&p.Weights, setting)
@@ -149,8 +152,7 @@ func (r *resolver) simulation(p *Profile, doc document) {
 	if p.Field.Truth == nil && slices.ContainsFunc(p.Robots, Robot.Simulated) {
 		r.refuse("field.truth", "is missing, and a simulated robot has nothing to read; name a grid or a table of stations, or give every robot a link")
 	}
-	canBeIdeal := p.Sim.Conditions == Conditions{} &&
-		!slices.ContainsFunc(p.Robots, func(r Robot) bool { return !r.Simulated() || r.SampleEveryM > 0 || r.LeastDepthM > 0 })
+	canBeIdeal := p.CanBeIdeal()
 	p.Sim.Ideal = canBeIdeal && (len(p.Area.Stations) > 0 && p.Area.Bounds.SizeM() > idealBeyondM || p.ExpectedS() > idealBeyondS)
 	if doc.Sim.Ideal != nil {
 		p.Sim.Ideal = *doc.Sim.Ideal

@@ -3,6 +3,7 @@
 package fusion
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -28,7 +29,7 @@ var Methods = []Method{FuDGE, GPoE, Pooled}
 
 // Title returns the name as the papers write it.
 func (m Method) Title() string {
-	return map[Method]string{FuDGE: "FuDGE", GPoE: "gPoE", Pooled: "pooled"}[m]
+	return cmp.Or(map[Method]string{FuDGE: "FuDGE", GPoE: "gPoE"}[m], string(m))
 }
 
 // Map holds, for each of some points, the field's mean and variance, and the variance that noise

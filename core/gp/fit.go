@@ -83,7 +83,9 @@ func (p *posterior) cost(x []float64) (cost float64) {
 		}
 	}()
 	p.at = slices.Clone(x)
-	cost = priorCost(x, p.gradient[:])
+	if clear(p.gradient[:]); !p.prior.Flat {
+		cost = priorCost(x, p.gradient[:])
+	}
 	if !(floats.Norm(x, math.Inf(1)) <= maxLogMisfit) {
 		return math.Inf(1)
 	}

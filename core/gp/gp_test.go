@@ -108,7 +108,7 @@ func TestNearestIsCloseToExact(t *testing.T) {
 
 func TestGradientMatchesFiniteDifferences(t *testing.T) {
 	for _, kernel := range Kernels {
-		target := &posterior{prior: Prior{kernel, 1000, 8}, groups: [][]Sample{survey(7, 25, 0.5), survey(8, 10, 0.5)}}
+		target := &posterior{prior: Prior{Kernel: kernel, SizeM: 1000, ValueSD: 8}, groups: [][]Sample{survey(7, 25, 0.5), survey(8, 10, 0.5)}}
 		at, got := []float64{0.3, -0.2, 0.4, -0.5}, make([]float64, parameterCount)
 		want := fd.Gradient(nil, target.cost, at, &fd.Settings{Formula: fd.Central})
 		if target.gradientAt(got, at); !floats.EqualApprox(got, want, 1e-4) {
@@ -120,7 +120,7 @@ func TestGradientMatchesFiniteDifferences(t *testing.T) {
 func TestFitFindsNoiseAndAnisotropy(t *testing.T) {
 	for _, count := range []int{150, 1500} {
 		samples := survey(9, count, 1)
-		prior := Prior{Matern52, 1000, SpreadOf(samples)}
+		prior := Prior{Kernel: Matern52, SizeM: 1000, ValueSD: SpreadOf(samples), Flat: count > 1000}
 		cold, err := Fit(samples, prior, nil)
 		if err != nil || math.Abs(cold.NoiseSD-1) > 0.25 || cold.LengthM.Y < 2*cold.LengthM.X {
 			t.Errorf("%d samples: %+v, %v", count, cold, err)
@@ -141,7 +141,7 @@ func TestAwkwardSamplesGiveSoundMaps(t *testing.T) {
 		"no noise at all": append(survey(1, 150, 0), Sample{spot, hills(spot)}, Sample{spot, hills(spot)}),
 	} {
 		for _, kernel := range Kernels {
-			h, err := Fit(samples, Prior{kernel, 1000, SpreadOf(samples)}, nil)
+			h, err := Fit(samples, Prior{Kernel: kernel, SizeM: 1000, ValueSD: SpreadOf(samples)}, nil)
 			got, want := New(h, samples).Predict([]geo.Point{spot, {X: 900, Y: 900}}), 7.0
 			if len(samples) == 152 {
 				want = hills(spot)

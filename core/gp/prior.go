@@ -17,6 +17,8 @@ type Prior struct {
 	SizeM float64
 	// ValueSD is the spread to expect of the values; see SpreadOf.
 	ValueSD float64
+	// Flat leaves the priors out, for plain maximum likelihood. The scales still say where to start.
+	Flat bool
 }
 
 // The priors' medians, as shares of the scales above, and their spreads in natural logarithms.

@@ -22,21 +22,31 @@ type Planner interface {
 type Settings struct {
 	// Alpha, from 0 to 1, is how much RC-DAS values information against distance.
 	Alpha float64 `json:"alpha"`
+	// AlphaFromBudget makes α the share of its budget that the robot has left.
+	AlphaFromBudget bool `json:"alpha_from_budget,omitempty"`
+	// RadiusM, if set, limits a robot to the sites that near, for as long as there are any.
+	RadiusM float64 `json:"radius_m,omitempty"`
 	// Beta is how much UCB values uncertainty against a high reading.
 	Beta float64 `json:"beta"`
 }
 
 var planners = map[string]func(Settings) Planner{
 	"ucb":      func(s Settings) Planner { return ucb{s.Beta} },
-	"rc-das":   func(s Settings) Planner { return das{s.Alpha} },
-	"full-das": func(Settings) Planner { return das{1} },
+	"rc-das":   func(s Settings) Planner { return das{s.Alpha, s.AlphaFromBudget} },
+	"full-das": func(Settings) Planner { return das{alpha: 1} },
+	"random":   func(Settings) Planner { return random{} },
 }
 
 // Names lists the planners.
 func Names() []string { return slices.Sorted(maps.Keys(planners)) }
 
 // New returns the planner with one of Names.
-func New(name string, settings Settings) Planner { return planners[name](settings) }
+func New(name string, settings Settings) Planner {
+	if settings.RadiusM > 0 {
+		return nearby{planners[name](settings), settings.RadiusM}
+	}
+	return planners[name](settings)
+}
 
 // Choice is a planner's answer.
 type Choice struct {
@@ -66,6 +76,8 @@ type Robot struct {
 	Working bool
 	// Started is true once the robot has been given a goal.
 	Started bool
+	// BudgetLeft is the share of its tightest budget that it has not spent.
+	BudgetLeft float64
 	// TravelM is the length of the route from At to each site, or +Inf where there is none.
 	TravelM []float64
 	// Open says which sites nobody has visited or is heading for, and this robot could sample and

@@ -38,6 +38,11 @@ func TestChoices(t *testing.T) {
 	}{
 		"full-das takes the most entropy": {"full-das", Settings{}, nil, 3},
 		"rc-das trades it for distance":   {"rc-das", Settings{Alpha: 0.75}, nil, 1},
+		"a radius hides far sites":        {"full-das", Settings{RadiusM: 25}, nil, 1},
+		"but not all of them":             {"full-das", Settings{RadiusM: 5}, nil, 3},
+		"a full budget buys entropy":      {"rc-das", Settings{AlphaFromBudget: true}, func(s *Situation) { s.Robots[0].BudgetLeft = 1 }, 3},
+		"a spent one keeps near":          {"rc-das", Settings{Alpha: 1, AlphaFromBudget: true}, nil, 0},
+		"random follows its luck":         {"random", Settings{}, func(s *Situation) { s.Luck = 0.6 }, 2},
 		"ucb explores its own cell":       {"ucb", Settings{Beta: 50}, nil, 2},
 		"a small beta seeks the peak":     {"ucb", Settings{Beta: 1}, nil, 0},
 		"a robot that is done owns none":  {"ucb", Settings{Beta: 50}, func(s *Situation) { s.Robots[1].Working = false }, 3},

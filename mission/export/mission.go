@@ -27,7 +27,7 @@ func Mission(folder string, s *mission.State, truth *profiles.Truth) (Summary, e
 			summary.TruthRMSE = model.NewScorer(s.Profile, truth, model.FullScorePoints).RMSE(team, fusion.Methods...)
 		}
 	}
-	return summary, errors.Join(err, writeFile(filepath.Join(folder, "summary.json"), func(w *bufio.Writer) { _ = WriteJSON(w, summary) }))
+	return summary, errors.Join(err, JSON(filepath.Join(folder, "summary.json"), summary))
 }
 
 func fusionOf(s *mission.State) model.Fusion {

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"bufio"
 	"encoding/json"
 	"io"
 
@@ -91,4 +92,9 @@ func WriteJSON(w io.Writer, summary any) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(summary)
+}
+
+// JSON writes a value to a file.
+func JSON(path string, value any) error {
+	return writeFile(path, func(w *bufio.Writer) { _ = WriteJSON(w, value) })
 }

@@ -21,9 +21,9 @@ type Fit struct {
 	Pooled  gp.Hyper   `json:"pooled"`
 }
 
-// Valid reports whether the fit can be used for a team of a size.
-func (f Fit) Valid(robots int) bool {
-	return len(f.Experts) == robots && f.Pooled.Valid() && !slices.ContainsFunc(f.Experts, func(h gp.Hyper) bool { return !h.Valid() })
+// Valid reports whether the fit can be used with some data.
+func (f Fit) Valid(d Data) bool {
+	return len(f.Experts) == d.Robots && f.Pooled.Valid() && !slices.ContainsFunc(f.Experts, func(h gp.Hyper) bool { return !h.Valid() })
 }
 
 // Outgrown reports whether a mission with this many samples should be fitted again.
@@ -31,7 +31,7 @@ func (f Fit) Outgrown(samples int) bool { return float64(samples) > refitGrowth*
 
 // prior is scaled to the whole team's values, since one robot's few may be all alike.
 func (d Data) prior() gp.Prior {
-	return gp.Prior{Kernel: d.Kernel, SizeM: d.SizeM, ValueSD: gp.SpreadOf(d.InOrder())}
+	return gp.Prior{Kernel: d.Kernel, SizeM: d.SizeM, ValueSD: gp.SpreadOf(d.InOrder()), Flat: d.NoPriors}
 }
 
 // Unfitted returns the hyperparameters to use before any fit.

@@ -20,9 +20,10 @@ type Sample struct {
 
 // Data is all that a map is made from.
 type Data struct {
-	Robots  int
-	Samples []Sample
-	Kernel  gp.Kernel
+	Robots   int
+	Samples  []Sample
+	Kernel   gp.Kernel
+	NoPriors bool
 	// SizeM is the size of the area.
 	SizeM float64
 }

@@ -77,7 +77,8 @@ func (a *Advisor) situation(s *mission.State) (*plan.Situation, error) {
 	for robot := range s.Robots {
 		r := &s.Robots[robot]
 		member := plan.Robot{Primitives: r.Primitives, At: r.At, Working: r.Working(), Started: r.Launched()}
-		if r.Goal != nil {
+		_, spent := r.Used.Tightest(r.Usable())
+		if member.BudgetLeft = max(1-spent, 0); r.Goal != nil {
 			member.At = r.Goal.At
 		}
 		if member.Working {

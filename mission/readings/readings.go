@@ -68,7 +68,7 @@ func Read(paths []string, columns profiles.Columns) (*Set, error) {
 	}
 	set.Data.Robots, set.Data.Kernel, set.Data.SizeM = len(set.Robots), gp.Kernels[0], set.Bounds().SizeM()
 	if set.Profile != nil {
-		set.Data.Kernel, set.Data.SizeM = set.Profile.Kernel, set.Profile.Area.Bounds.SizeM()
+		set.Data.Kernel, set.Data.NoPriors, set.Data.SizeM = set.Profile.Kernel, set.Profile.NoPriors, set.Profile.Area.Bounds.SizeM()
 	}
 	return set, nil
 }

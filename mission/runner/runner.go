@@ -58,6 +58,8 @@ type Runner struct {
 	outbox       []queuedOrder
 	diskFailing  bool
 	leaving      bool
+	// unrecorded missions have no journal.
+	unrecorded bool
 	// fixAwaitedAt is when a robot was last heard to be waiting for something slow.
 	fixAwaitedAt float64
 	remedied     map[remedyFor]bool
@@ -87,6 +89,16 @@ func New(config Config) (*Runner, error) {
 	}
 	r.poll()
 	return r, nil
+}
+
+// Rehearse flies a simulated mission in memory, as fast as it can, and returns how it ended.
+func Rehearse(profile *profiles.Profile, seed uint64) (*mission.State, error) {
+	r, err := New(Config{Profile: profile, Seed: seed, Speed: view.MaxSpeed, AutoStart: true})
+	if err != nil {
+		return nil, err
+	}
+	r.unrecorded = true
+	return r.state, errors.Join(r.loop(), r.fleet.Close())
 }
 
 // Run returns once the mission is over and its files are written.

@@ -27,6 +27,9 @@ func (r *Runner) step(input mission.Input) error {
 }
 
 func (r *Runner) openJournal() (err error) {
+	if r.unrecorded {
+		return nil
+	}
 	folder, startedAt, startS := r.config.Folder, time.Now(), r.clock.nowS
 	if folder == "" {
 		if folder, err = journal.NewFolder(r.config.Profile.Name, startedAt); err != nil {
@@ -49,9 +52,9 @@ func (r *Runner) openJournal() (err error) {
 
 // commit journals records, applies them, and sends or queues the orders among them.
 func (r *Runner) commit(records []mission.Record) {
-	if r.writer == nil {
+	if r.state.Phase == mission.Setup && r.writer == nil {
 		r.setupRecords = append(r.setupRecords, records...)
-	} else if len(records) > 0 {
+	} else if len(records) > 0 && !r.unrecorded {
 		r.writer.Append(records)
 	}
 	r.apply(records)
@@ -66,7 +69,7 @@ func (r *Runner) commit(records []mission.Record) {
 		}
 		switch {
 		case record.Order == nil:
-		case record.Order.Urgent:
+		case record.Order.Urgent || r.unrecorded:
 			r.fleet.Links[robot].Send(r.clock.nowS, *record.Order) // never waits for the disk
 		default:
 			r.outbox = append(r.outbox, queuedOrder{robot, record.N, *record.Order})

@@ -1,8 +1,6 @@
 package view
 
 import (
-	"slices"
-
 	"fieldfuse/core/fusion"
 	"fieldfuse/mission"
 	"fieldfuse/mission/model"
@@ -22,7 +20,7 @@ type history struct {
 	known  map[checkpoint]map[fusion.Method]float64
 }
 
-type checkpoint struct{ samples, fits int }
+type checkpoint struct{ samples, fittedSamples int }
 
 func (h *history) errors(s *mission.State, method fusion.Method) []ErrorAt {
 	var errors []ErrorAt
@@ -36,14 +34,12 @@ func (h *history) errors(s *mission.State, method fusion.Method) []ErrorAt {
 }
 
 func (h *history) at(s *mission.State, samples int) map[fusion.Method]float64 {
-	fits, _ := slices.BinarySearchFunc(s.Fits, samples+1, func(fit model.Fit, samples int) int { return fit.Samples - samples })
-	key := checkpoint{samples, fits}
+	data, fit := s.AsOfSample(samples)
+	key := checkpoint{samples, fit.Samples}
 	if errors, ok := h.known[key]; ok {
 		return errors
 	}
-	then := *s
-	then.Samples, then.Fits = s.Samples[:samples], s.Fits[:fits]
-	team, errors := model.NewTeam(then.Data(), then.Fit()), map[fusion.Method]float64{}
+	team, errors := model.NewTeam(data, fit), map[fusion.Method]float64{}
 	if h.scorer != nil {
 		errors = h.scorer().RMSE(team, fusion.Methods...)
 	} else {

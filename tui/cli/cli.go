@@ -27,6 +27,7 @@ type commands struct {
 	Run     runCommand     `cmd:"" help:"Run a mission."`
 	Replay  replayCommand  `cmd:"" help:"Play a mission back, or rebuild its files. Opens no port."`
 	Fuse    fuseCommand    `cmd:"" help:"Make a map from tables, telemetry logs or mission folders."`
+	Compare compareCommand `cmd:"" help:"Fly many simulated missions, and set their results side by side."`
 	Sim     simCommand     `cmd:"" help:"Serve a profile's robots, simulated, on ptys or UDP."`
 	Inspect inspectCommand `cmd:"" help:"Show what is on a link or in a .tlog: robots, message rates and sensors."`
 	Ports   portsCommand   `cmd:"" help:"List the serial ports."`

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -99,11 +98,11 @@ func (c *fuseCommand) check() error {
 	}
 	c.Out = slices.Compact(slices.Sorted(slices.Values(c.Out)))
 	for _, path := range c.Out {
-		if !strings.EqualFold(filepath.Ext(path), ".csv") {
+		if extensionOf(path) != ".csv" {
 			return profiles.Refuse(path, "is in a format that cannot be written; end the name in .csv")
 		}
-		if journal.IsResult(path) {
-			return profiles.Refuse(path, "is one of a mission's own files, and would be lost; write the map to another file")
+		if err := checkNotOwn(path); err != nil {
+			return err
 		}
 		target, err := os.Stat(path)
 		for _, input := range append([]string{c.At}, c.Inputs...) {
@@ -111,6 +110,13 @@ func (c *fuseCommand) check() error {
 				return profiles.Refuse(path, "is also an input, and would be lost; write the map to another file")
 			}
 		}
+	}
+	return nil
+}
+
+func checkNotOwn(path string) error {
+	if journal.IsResult(path) {
+		return profiles.Refuse(path, "is one of a mission's own files, and would be lost; write to another file")
 	}
 	return nil
 }

@@ -1,0 +1,160 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/charmbracelet/x/term"
+
+	"fieldfuse/mission/export"
+	"fieldfuse/mission/trial"
+	"fieldfuse/profiles"
+	"fieldfuse/tui/heatmap"
+)
+
+type compareCommand struct {
+	Profile         string   `arg:"" help:"A TOML file, or a built-in profile: ${builtins}. Every robot is simulated, whatever its link."`
+	Seeds           int      `default:"10" placeholder:"N" help:"Missions for each variant."`
+	Vary            []string `sep:"none" placeholder:"KEY=a,b" help:"A key whose values to compare. Repeatable: every combination is a variant."`
+	Over            []string `sep:"none" placeholder:"KEY=a,b" help:"A key whose values to average over, such as several fields. Repeatable."`
+	Set             []string `sep:"none" placeholder:"KEY=VALUE" help:"Override a key in every mission. Repeatable."`
+	RandomHomes     bool     `help:"Draw each robot's home afresh for each seed."`
+	Obstacles       int      `placeholder:"N" help:"Draw this many round obstacles for each seed, which only copters may cross."`
+	ObstacleRadiusM float64  `name:"obstacle-radius-m" default:"0.5" placeholder:"M" help:"Their radius."`
+	Out             []string `sep:"none" placeholder:"FILE" help:"Write each mission's results (.csv), everything (.json), or error against time (.png, .svg). Repeatable."`
+	JSON            bool     `name:"json" help:"Print JSON in place of the table."`
+}
+
+func (*compareCommand) Help() string {
+	return "Example:\n\n    fieldfuse compare demo --vary plan.planner=ucb,rc-das,random --seeds 20 --out errors.png"
+}
+
+type comparison struct {
+	Rows     []trial.Row     `json:"rows"`
+	Variants []trial.Variant `json:"variants"`
+}
+
+func extensionOf(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+func (c *compareCommand) Run(env *environment) error {
+	for _, path := range c.Out {
+		if !slices.Contains([]string{".csv", ".json", ".png", ".svg"}, extensionOf(path)) {
+			return profiles.Refuse(path, "is in a format that cannot be written; end the name in .csv, .json, .png or .svg")
+		}
+		if err := checkNotOwn(path); err != nil {
+			return err
+		}
+	}
+	variants, err := trial.Run(trial.Design{
+		Profile: c.Profile, Set: c.Set, Vary: c.Vary, Over: c.Over, Seeds: c.Seeds,
+		Chance: trial.Chance{Homes: c.RandomHomes, Obstacles: c.Obstacles, ObstacleRadiusM: c.ObstacleRadiusM},
+	}, progressBar(env))
+	if err != nil {
+		return err
+	}
+	result := comparison{trial.Summarise(variants), variants}
+	for _, path := range c.Out {
+		err = errors.Join(err, result.write(path))
+	}
+	if c.JSON {
+		return errors.Join(err, export.WriteJSON(env.out, result))
+	}
+	return errors.Join(err, printTable(env.out, result.table()), printTable(env.out, result.chart()))
+}
+
+// progressBar draws nothing unless a person is watching.
+func progressBar(env *environment) func(done, total int) {
+	const width = 40
+	var mutex sync.Mutex
+	watched, shown := term.IsTerminal(os.Stderr.Fd()), 0
+	return func(done, total int) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		if shown = max(shown, done); watched && shown < total {
+			_, _ = fmt.Fprintf(env.log, "\r[%-*s] %d/%d", width, strings.Repeat("#", width*shown/total), shown, total)
+		} else if watched {
+			_, _ = fmt.Fprintf(env.log, "\r%*s\r", width+16, "")
+		}
+	}
+}
+
+func (c comparison) write(path string) error {
+	switch extensionOf(path) {
+	case ".json":
+		return export.JSON(path, c)
+	case ".csv":
+		rows := [][]any{{"variant", "case", "seed", "method", "rmse", "coverage95", "path_m", "samples", "duration_s"}}
+		for _, variant := range c.Variants {
+			for _, f := range variant.Flights {
+				for _, method := range trial.Methods {
+					rows = append(rows, []any{variant.Name, f.Case, f.Seed, method, f.Scores[method].RMSE, f.Scores[method].Coverage, f.PathM, f.Samples, f.DurationS})
+				}
+			}
+		}
+		return export.Table(path, rows)
+	}
+	var all []export.Series
+	for _, variant := range c.Variants {
+		all = append(all, export.Series{Name: variant.Name, Points: variant.Curve()})
+	}
+	return export.Chart(path, "seconds spent", "RMSE of the pooled map", all)
+}
+
+func (c comparison) table() (rows [][]string) {
+	p := func(value *float64) string {
+		if value == nil {
+			return "-"
+		}
+		return fmt.Sprintf("%.2g", *value)
+	}
+	for i, group := range slices.Collect(slices.Chunk(c.Rows, len(trial.Methods))) {
+		first := group[0]
+		rows = append(rows,
+			[]string{fmt.Sprintf("%c  %s: %.1f samples, %.0f m, %.0f s", seriesMark(i), first.Variant, first.Samples, first.PathM, first.DurationS)},
+			[]string{"", "map", "RMSE", "95% interval", "coverage", "p against A", "p against FuDGE"})
+		for _, row := range group {
+			rows = append(rows, []string{
+				"", row.Method.Title(), fmt.Sprintf("%.4g", row.RMSE), fmt.Sprintf("%.4g to %.4g", row.RMSELow, row.RMSEHigh),
+				fmt.Sprintf("%.0f%%", 100*row.Coverage), p(row.PVariant), p(row.PMethod),
+			})
+		}
+		rows = append(rows, nil)
+	}
+	return rows
+}
+
+func seriesMark(variant int) byte { return 'A' + byte(variant%26) }
+
+// chart draws each variant's error against time, by its letter.
+func (c comparison) chart() [][]string {
+	const cols, rows = 60, 12
+	var mostS, mostRMSE float64
+	for _, variant := range c.Variants {
+		for _, p := range variant.Curve() {
+			mostS, mostRMSE = max(mostS, p.X), max(mostRMSE, p.Y)
+		}
+	}
+	if mostRMSE == 0 {
+		return nil
+	}
+	lines := make([][]byte, rows+1)
+	for row := range lines {
+		lines[row] = []byte(strings.Repeat(" ", cols+1))
+	}
+	for i, variant := range slices.Backward(c.Variants) {
+		for _, p := range variant.Curve() {
+			lines[rows-int(p.Y/mostRMSE*rows+0.5)][int(p.X/mostS*cols+0.5)] = seriesMark(i)
+		}
+	}
+	chart := [][]string{{"RMSE of the pooled map"}}
+	for row, line := range lines {
+		label := heatmap.Number(mostRMSE*float64(rows-row)/rows, mostRMSE/100)
+		chart = append(chart, []string{strings.TrimRight(fmt.Sprintf("%9s |%s", label, line), " ")})
+	}
+	return append(chart, []string{fmt.Sprintf("%9s +%s %.0f s", "", strings.Repeat("-", cols+1), mostS)})
+}
