@@ -11,16 +11,16 @@ import (
 
 func (d *decider) set(robot int, command Command) error {
 	setting := command.Setting
-	isBudget, isWeight := slices.Contains(profiles.Budgets, setting), slices.Contains(profiles.Weights, setting)
+	isBudget, isWeight := slices.Contains(profiles.Budgets, setting), slices.Contains(profiles.WeightsOf(d.Weights), setting)
 	switch {
 	case isWeight:
 		robot = noRobot
-	case !isBudget && !slices.Contains(profiles.Primitives, setting):
+	case !isBudget && !slices.Contains(profiles.PrimitivesOf(d.Weights), setting):
 		return fmt.Errorf("%q cannot be changed here", setting)
 	case robot == noRobot:
 		return fmt.Errorf("%s belongs to a robot; name one", setting)
 	}
-	if err := setting.Range().Check(command.Value); err != nil && (!isBudget || command.Value != 0) {
+	if err := setting.Range(d.Weights).Check(command.Value); err != nil && (!isBudget || command.Value != 0) {
 		return fmt.Errorf("%s %w", setting, err)
 	}
 	if isBudget {
@@ -79,6 +79,7 @@ func (d *decider) derivePrimitives() {
 
 // applyWeight keeps the books for a Set that is about the team.
 func (b *Books) applyWeight(command Command) {
+	b.Weights.Named = slices.Clone(b.Weights.Named) // copies of the state share it
 	if weight := profiles.WeightOf(&b.Weights, command.Setting); weight != nil {
 		*weight = command.Value
 	}
@@ -86,6 +87,7 @@ func (b *Books) applyWeight(command Command) {
 
 // applySetting keeps the books for a Set that is about a robot.
 func (r *Robot) applySetting(command Command) {
+	r.Primitives.Named = slices.Clone(r.Primitives.Named) // copies of the state share it
 	if value := r.Of(command.Setting); value != nil {
 		*value = command.Value
 	}

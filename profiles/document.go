@@ -10,6 +10,8 @@ import (
 
 	"github.com/agnivade/levenshtein"
 	"github.com/pelletier/go-toml/v2"
+
+	"fieldfuse/core/partition"
 )
 
 // document is a profile as it is written. A nil pointer or an empty string is a key left out.
@@ -57,20 +59,23 @@ type fieldSection struct {
 }
 
 type planSection struct {
-	Planner         string         `toml:"planner,omitempty"`
-	Comms           string         `toml:"comms,omitempty"`
-	Alpha           *float64       `toml:"alpha"`
-	AlphaFromBudget bool           `toml:"alpha_from_budget,omitempty"`
-	RadiusM         *float64       `toml:"radius_m"`
-	Beta            *float64       `toml:"beta"`
-	Weights         weightsSection `toml:"weights,inline,omitempty"`
+	Planner         string             `toml:"planner,omitempty"`
+	Comms           string             `toml:"comms,omitempty"`
+	Alpha           *float64           `toml:"alpha"`
+	AlphaFromBudget bool               `toml:"alpha_from_budget,omitempty"`
+	RadiusM         *float64           `toml:"radius_m"`
+	Beta            *float64           `toml:"beta"`
+	InitialSamples  *float64           `toml:"initial_samples"`
+	StopSamples     *float64           `toml:"stop_samples"`
+	StopError       *float64           `toml:"stop_error"`
+	Weights         numbers            `toml:"weights,inline,omitempty"`
+	Primitives      []primitiveSection `toml:"primitive,omitempty"`
 }
 
-type weightsSection struct {
-	Distance *float64 `toml:"distance"`
-	Speed    *float64 `toml:"speed"`
-	Battery  *float64 `toml:"battery"`
-	Traverse *float64 `toml:"traverse"`
+type primitiveSection struct {
+	Name  string   `toml:"name"`
+	Type  string   `toml:"type"`
+	Zones []string `toml:"zones,omitempty"`
 }
 
 type modelSection struct {
@@ -101,54 +106,40 @@ type stationSection struct {
 }
 
 type robotSection struct {
-	Name            string            `toml:"name"`
-	Kind            string            `toml:"kind,omitempty"`
-	Link            string            `toml:"link,omitempty"`
-	Protocol        string            `toml:"protocol,omitempty"`
-	SysID           *float64          `toml:"sysid"`
-	Sensor          string            `toml:"sensor,omitempty"`
-	SensorComponent *float64          `toml:"sensor_component"`
-	SensorScale     *float64          `toml:"sensor_scale"`
-	SensorOffset    *float64          `toml:"sensor_offset"`
-	SensorDelayS    *float64          `toml:"sensor_delay_s"`
-	SensorMin       *float64          `toml:"sensor_min"`
-	SensorMax       *float64          `toml:"sensor_max"`
-	Home            []float64         `toml:"home,omitempty"`
-	SpeedMps        *float64          `toml:"speed_mps"`
-	DwellS          *float64          `toml:"dwell_s"`
-	SampleEveryM    *float64          `toml:"sample_every_m"`
-	RangeM          *float64          `toml:"range_m"`
-	LeastDepthM     *float64          `toml:"least_depth_m"`
-	Firmware        string            `toml:"firmware,omitempty"`
-	AltitudeM       *float64          `toml:"altitude_m"`
-	PowerW          *float64          `toml:"power_w"`
-	NoiseSD         *float64          `toml:"noise_sd"`
-	BatteryWh       *float64          `toml:"battery_wh"`
-	BudgetS         *float64          `toml:"budget_s"`
-	BudgetM         *float64          `toml:"budget_m"`
-	BudgetSamples   *float64          `toml:"budget_samples"`
-	BudgetWh        *float64          `toml:"budget_wh"`
-	ReservePct      *float64          `toml:"reserve_pct"`
-	Primitives      primitivesSection `toml:"primitives,inline,omitempty"`
+	Name            string    `toml:"name"`
+	Kind            string    `toml:"kind,omitempty"`
+	Link            string    `toml:"link,omitempty"`
+	Protocol        string    `toml:"protocol,omitempty"`
+	SysID           *float64  `toml:"sysid"`
+	Sensor          string    `toml:"sensor,omitempty"`
+	SensorComponent *float64  `toml:"sensor_component"`
+	SensorScale     *float64  `toml:"sensor_scale"`
+	SensorOffset    *float64  `toml:"sensor_offset"`
+	SensorDelayS    *float64  `toml:"sensor_delay_s"`
+	SensorMin       *float64  `toml:"sensor_min"`
+	SensorMax       *float64  `toml:"sensor_max"`
+	Home            []float64 `toml:"home,omitempty"`
+	SpeedMps        *float64  `toml:"speed_mps"`
+	DwellS          *float64  `toml:"dwell_s"`
+	SampleEveryM    *float64  `toml:"sample_every_m"`
+	RangeM          *float64  `toml:"range_m"`
+	LeastDepthM     *float64  `toml:"least_depth_m"`
+	Firmware        string    `toml:"firmware,omitempty"`
+	AltitudeM       *float64  `toml:"altitude_m"`
+	PowerW          *float64  `toml:"power_w"`
+	NoiseSD         *float64  `toml:"noise_sd"`
+	BatteryWh       *float64  `toml:"battery_wh"`
+	BudgetS         *float64  `toml:"budget_s"`
+	BudgetM         *float64  `toml:"budget_m"`
+	BudgetSamples   *float64  `toml:"budget_samples"`
+	BudgetWh        *float64  `toml:"budget_wh"`
+	ReservePct      *float64  `toml:"reserve_pct"`
+	Primitives      numbers   `toml:"primitives,inline,omitempty"`
+	WorkingRange    []float64 `toml:"working_range,omitempty"`
 }
 
-type primitivesSection struct {
-	Speed    *float64 `toml:"speed"`
-	Battery  *float64 `toml:"battery"`
-	Traverse *float64 `toml:"traverse"`
-}
-
-func (r *robotSection) settings() map[Setting]**float64 {
-	return map[Setting]**float64{
-		BudgetS: &r.BudgetS, BudgetM: &r.BudgetM, BudgetSamples: &r.BudgetSamples, BudgetWh: &r.BudgetWh,
-		PrimitiveSpeed: &r.Primitives.Speed, PrimitiveBattery: &r.Primitives.Battery, PrimitiveTraverse: &r.Primitives.Traverse,
-	}
-}
-
-func (w *weightsSection) settings() map[Setting]**float64 {
-	return map[Setting]**float64{
-		WeightDistance: &w.Distance, WeightSpeed: &w.Speed, WeightBattery: &w.Battery, WeightTraverse: &w.Traverse,
-	}
+func (r *robotSection) budgets() map[Setting]**float64 {
+	return map[Setting]**float64{BudgetS: &r.BudgetS, BudgetM: &r.BudgetM, BudgetSamples: &r.BudgetSamples, BudgetWh: &r.BudgetWh}
 }
 
 // decodeTOML fills target, a pointer to a section, and keeps whatever keys the text leaves out.
@@ -164,7 +155,7 @@ func decodeTOML(text io.Reader, target any) (line int, err error) {
 		return line, unknownKey(key, schema)
 	}
 	message := strings.TrimPrefix(failure.Error(), "toml: ")
-	if kind, known := schema[strings.ToLower(key)]; known && strings.HasPrefix(message, "cannot ") {
+	if kind, known := typeOf(schema, key); known && strings.HasPrefix(message, "cannot ") {
 		return line, fmt.Errorf("%s must be %s", key, describe(kind, key))
 	}
 	return line, fmt.Errorf("%s; TOML needs quotes round text and a point in decimals", message)
@@ -182,11 +173,26 @@ func schemaOf(section reflect.Type, prefix string) map[string]reflect.Type {
 	for field := range section.Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
 		schema[prefix+name] = field.Type
+		for _, setting := range slices.Concat(PrimitivesOf(partition.Weights{}), WeightsOf(partition.Weights{})) {
+			if strings.HasPrefix(string(setting), name+".") {
+				schema[prefix+string(setting)] = field.Type.Elem()
+			}
+		}
 		for key, kind := range schemaOf(field.Type, prefix+name+".") {
 			schema[key] = kind
 		}
 	}
 	return schema
+}
+
+// typeOf also allows any key in a table of numbers, whose names are checked later.
+func typeOf(schema map[string]reflect.Type, key string) (reflect.Type, bool) {
+	key = strings.ToLower(key)
+	if table := schema[key[:max(strings.LastIndex(key, "."), 0)]]; table == reflect.TypeFor[numbers]() {
+		return table.Elem(), true
+	}
+	kind, known := schema[key]
+	return kind, known
 }
 
 func describe(kind reflect.Type, key string) string {
@@ -200,6 +206,8 @@ func describe(kind reflect.Type, key string) string {
 		return "text in quotes"
 	case kind.Kind() == reflect.Bool:
 		return "true or false"
+	case kind.Kind() == reflect.Map:
+		return "a table of numbers, such as { speed = 0.5 }"
 	case kind.Kind() == reflect.Struct:
 		return "a table of keys"
 	case kind == reflect.TypeFor[[]float64]():

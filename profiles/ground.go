@@ -92,6 +92,16 @@ func (g *Ground) Contains(p geo.Point) bool { return g.Region().Contains(p) }
 // InZone reports whether p is in any zone.
 func (g *Ground) InZone(p geo.Point) bool { return geo.Region{Outside: g.zones}.Excludes(p) }
 
+// InZones reports whether p is in a zone with one of some names.
+func (g *Ground) InZones(names []string, p geo.Point) bool {
+	for i, zone := range g.area.Zones {
+		if slices.Contains(names, zone.Name) && g.zones[i].Contains(p) {
+			return true
+		}
+	}
+	return false
+}
+
 // Router returns the routes open to a kind of robot.
 func (g *Ground) Router(kind Kind) *geo.Router { return g.routers[kind]() }
 

@@ -52,7 +52,7 @@ type Area struct {
 	SeparationM float64 `json:"separation_m"`
 }
 
-// Zone is ground that some kinds of robot stay out of.
+// Zone is ground that some kinds of robot stay out of, or that a primitive makes dear.
 type Zone struct {
 	Name     string        `json:"name"`
 	Polygons []geo.Polygon `json:"polygons"`
@@ -74,6 +74,11 @@ type Plan struct {
 	Silent bool `json:"silent,omitempty"`
 	plan.Settings
 	Weights partition.Weights `json:"weights"`
+	// InitialSamples is how many of the team's first goals are drawn at random.
+	InitialSamples int `json:"initial_samples,omitempty"`
+	// StopSamples and StopError, if above 0, end the work at that many samples or that expected RMSE.
+	StopSamples int     `json:"stop_samples,omitempty"`
+	StopError   float64 `json:"stop_error,omitempty"`
 }
 
 // Safety holds the limits that apply whatever the budgets say.

@@ -10,7 +10,6 @@ import (
 
 	"fieldfuse/core/geo"
 	"fieldfuse/core/gp"
-	"fieldfuse/core/partition"
 	"fieldfuse/core/plan"
 )
 
@@ -124,7 +123,7 @@ func (s *Source) resolve() (*Profile, error) {
 	p.Station = Station{uint8(r.number("station.sysid", doc.Station.SysID, 255, Range{Min: 1, Max: 255, Whole: true})), strings.TrimSpace(doc.Station.Forward)}
 	p.Components = int(r.number("model.components", doc.Model.Components, 0, Range{Min: 2, Max: 12, Whole: true}))
 	p.Sim.Conditions = r.conditions(doc.Sim)
-	for _, stage := range []func(*Profile, document){r.team, r.area, r.homes, r.simulation} {
+	for _, stage := range []func(*Profile, document){r.team, r.area, r.primitiveZones, r.homes, r.simulation} {
 		if stage(p, doc); r.problem != nil {
 			return nil, r.problem
 		}
@@ -136,15 +135,14 @@ func (r *resolver) plan(section planSection) Plan {
 	p := Plan{
 		Planner: choose(r, "plan.planner", cmp.Or(section.Planner, "ucb"), plan.Names()...),
 		Silent:  choose(r, "plan.comms", section.Comms, "live", "silent") == "silent",
-		Weights: partition.PaperWeights,
+		Weights: r.weights(section),
 	}
 	p.Alpha = r.number("plan.alpha", section.Alpha, 0.75, Range{Max: 1})
 	p.AlphaFromBudget, p.RadiusM = section.AlphaFromBudget, r.number("plan.radius_m", section.RadiusM, 0, positive)
 	p.Beta = r.number("plan.beta", section.Beta, defaultBeta, notNegative)
-	for _, setting := range Weights {
-		weight := WeightOf(&p.Weights, setting)
-		*weight = r.number("plan."+string(setting), *section.Weights.settings()[setting], *weight, setting.Range())
-	}
+	p.InitialSamples = int(r.number("plan.initial_samples", section.InitialSamples, 0, Range{Max: MaxSamples, Whole: true}))
+	p.StopSamples = int(r.number("plan.stop_samples", section.StopSamples, 0, Range{Max: MaxSamples, Whole: true}))
+	p.StopError = r.number("plan.stop_error", section.StopError, 0, notNegative)
 	return p
 }
 

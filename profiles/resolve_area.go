@@ -205,9 +205,6 @@ func (r *resolver) zones(sections []zoneSection, p *Profile) []Zone {
 			for _, kind := range *section.Blocks {
 				zone.Blocks = append(zone.Blocks, choose(r, "blocks", cmp.Or(kind, " "), Kinds...))
 			}
-			if zone.Blocks == nil {
-				r.refuse("blocks", "is empty; list the kinds that stay out, or leave it out to block all")
-			}
 		}
 		zone.Polygons = r.zoneShape(section, p)
 		zones = append(zones, zone)

@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"fieldfuse/core/partition"
 )
 
 // DefaultSensor is the message that a robot's readings come in, unless its profile names another.
@@ -40,8 +42,7 @@ func (r *resolver) team(p *Profile, doc document) {
 	}
 	for i := range p.Robots {
 		r.scope = robotScope(p.Robots[i].Name)
-		r.settings(&p.Robots[i], doc.Robots[i], Primitives)
-		p.Robots[i].BatteryDerived = doc.Robots[i].Primitives.Battery == nil
+		r.primitives(&p.Robots[i], doc.Robots[i], p.Plan.Weights)
 	}
 	r.scope = ""
 }
@@ -87,7 +88,9 @@ func (r *resolver) robot(section *robotSection) Robot {
 	if robot.SampleEveryM > 0 {
 		robot.DwellS = 0
 	}
-	r.settings(&robot, section, Budgets)
+	for _, budget := range Budgets {
+		*robot.Of(budget) = r.number(string(budget), *section.budgets()[budget], 0, budget.Range(partition.Weights{}))
+	}
 	switch {
 	case section.SpeedMps == nil:
 		r.refuse("speed_mps", "is missing; give the robot's speed in metres a second")
@@ -104,14 +107,13 @@ func (r *resolver) robot(section *robotSection) Robot {
 }
 
 func (r *resolver) calibration(section *robotSection) Calibration {
-	anything := Range{Min: -1e30, Max: 1e30}
 	c := Calibration{
 		Component: uint8(r.number("sensor_component", section.SensorComponent, 0, Range{Min: 1, Max: 255, Whole: true})),
-		Scale:     r.number("sensor_scale", section.SensorScale, 1, anything),
-		Offset:    r.number("sensor_offset", section.SensorOffset, 0, anything),
+		Scale:     r.number("sensor_scale", section.SensorScale, 1, anyReading),
+		Offset:    r.number("sensor_offset", section.SensorOffset, 0, anyReading),
 		DelayS:    r.number("sensor_delay_s", section.SensorDelayS, 0, Range{Max: 60}),
-		Min:       r.number("sensor_min", section.SensorMin, anything.Min, anything),
-		Max:       r.number("sensor_max", section.SensorMax, anything.Max, anything),
+		Min:       r.number("sensor_min", section.SensorMin, anyReading.Min, anyReading),
+		Max:       r.number("sensor_max", section.SensorMax, anyReading.Max, anyReading),
 	}
 	if c.Scale == 0 {
 		r.refuse("sensor_scale", "is 0, which would make every reading the same; give another number")
@@ -119,13 +121,6 @@ func (r *resolver) calibration(section *robotSection) Calibration {
 		r.refuse("sensor_min", "is not below sensor_max; swap them")
 	}
 	return c
-}
-
-func (r *resolver) settings(robot *Robot, section *robotSection, settings []Setting) {
-	for _, setting := range settings {
-		value := robot.Of(setting)
-		*value = r.number(string(setting), *section.settings()[setting], *value, setting.Range())
-	}
 }
 
 // DerivePrimitives follows Table I of Shi et al. (2020): speed is the slowest speed over the

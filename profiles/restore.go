@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"fieldfuse/core/gp"
+	"fieldfuse/core/partition"
 )
 
 // Restore makes a profile that was read from a journal ready for use. Journals get passed around,
@@ -20,6 +21,11 @@ func (p *Profile) Restore() error {
 		}
 		if !slices.Contains(Kinds, robot.Kind) || min(robot.SpeedMps, robot.PowerW) <= 0 || slices.Index(p.RobotNames(), robot.Name) != i {
 			return fmt.Errorf("robot %q is not valid", robot.Name)
+		}
+		if !slices.EqualFunc(robot.Primitives.Named, p.Plan.Weights.Named, func(own partition.Primitive, d partition.Dimension) bool {
+			return own.Name == d.Name && primitiveName.MatchString(d.Name) && slices.Contains(partition.Types, d.Type)
+		}) {
+			return fmt.Errorf("the primitives of robot %q are not the team's", robot.Name)
 		}
 	}
 	if !(p.Area.Bounds.SizeM() > 0) || p.Area.Bounds.Empty() || !slices.Contains(gp.Kernels, p.Kernel) {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"fieldfuse/core/partition"
 )
@@ -27,12 +28,39 @@ const (
 	WeightTraverse    Setting = "weights.traverse"
 )
 
-// Budgets and Primitives belong to a robot, Weights to the team.
-var (
-	Budgets    = []Setting{BudgetS, BudgetM, BudgetSamples, BudgetWh}
-	Primitives = []Setting{PrimitiveSpeed, PrimitiveBattery, PrimitiveTraverse}
-	Weights    = []Setting{WeightDistance, WeightSpeed, WeightBattery, WeightTraverse}
+// Budgets belong to a robot.
+var Budgets = []Setting{BudgetS, BudgetM, BudgetSamples, BudgetWh}
+
+const (
+	primitivePrefix Setting = "primitives."
+	weightPrefix    Setting = "weights."
 )
+
+// PrimitivesOf lists the primitives that each robot has, in a team with these weights.
+func PrimitivesOf(weights partition.Weights) []Setting {
+	return withNamed(weights, primitivePrefix, PrimitiveSpeed, PrimitiveBattery, PrimitiveTraverse)
+}
+
+// WeightsOf lists a team's weights.
+func WeightsOf(weights partition.Weights) []Setting {
+	return withNamed(weights, weightPrefix, WeightDistance, WeightSpeed, WeightBattery, WeightTraverse)
+}
+
+func withNamed(weights partition.Weights, prefix Setting, settings ...Setting) []Setting {
+	for _, dimension := range weights.Named {
+		settings = append(settings, prefix+Setting(dimension.Name))
+	}
+	return settings
+}
+
+// IsPrimitive reports whether the setting is one of a robot's primitives.
+func (s Setting) IsPrimitive() bool { return strings.HasPrefix(string(s), string(primitivePrefix)) }
+
+// IsWeight reports whether the setting is one of the team's weights.
+func (s Setting) IsWeight() bool { return strings.HasPrefix(string(s), string(weightPrefix)) }
+
+// Name returns the key without its table.
+func (s Setting) Name() string { return string(s[strings.Index(string(s), ".")+1:]) }
 
 // Amounts holds a quantity of each resource that can be budgeted.
 type Amounts struct {
@@ -88,7 +116,7 @@ func (a Amounts) Tightest(limits Amounts) (budget Setting, share float64) {
 	return budget, share
 }
 
-// Of returns where the robot keeps one of Budgets or Primitives, or nil for any other setting.
+// Of returns where the robot keeps a budget or a primitive, or nil for any other setting.
 func (r *Robot) Of(setting Setting) *float64 {
 	switch setting {
 	case PrimitiveSpeed:
@@ -98,11 +126,16 @@ func (r *Robot) Of(setting Setting) *float64 {
 	case PrimitiveTraverse:
 		return &r.Primitives.Traverse
 	default:
+		for i, own := range r.Primitives.Named {
+			if setting == primitivePrefix+Setting(own.Name) {
+				return &r.Primitives.Named[i].Value
+			}
+		}
 		return r.Budget.Of(setting)
 	}
 }
 
-// WeightOf returns where the team keeps one of Weights, or nil for any other setting.
+// WeightOf returns where the team keeps a weight, or nil for any other setting.
 func WeightOf(weights *partition.Weights, setting Setting) *float64 {
 	switch setting {
 	case WeightDistance:
@@ -114,20 +147,23 @@ func WeightOf(weights *partition.Weights, setting Setting) *float64 {
 	case WeightTraverse:
 		return &weights.Traverse
 	default:
+		if dimension := weights.Dimension(setting.Name()); dimension != nil && setting.IsWeight() {
+			return &dimension.Weight
+		}
 		return nil
 	}
 }
 
-// Range returns the values that the setting may take.
-func (s Setting) Range() Range {
-	switch {
+// Range returns the values that the setting may take, in a team with these weights.
+func (s Setting) Range(weights partition.Weights) Range {
+	switch named := weights.Dimension(s.Name()); {
 	case s == BudgetSamples:
 		return Range{Min: 1, Max: MaxSamples, Whole: true}
 	case slices.Contains(Budgets, s):
 		return positive
-	case s == PrimitiveTraverse:
+	case s == PrimitiveTraverse, s.IsPrimitive() && named != nil && named.Type != partition.ByDistance:
 		return Range{Max: 1}
-	case slices.Contains(Primitives, s):
+	case s.IsPrimitive():
 		return Range{Min: -1, Max: 1}
 	}
 	return notNegative
@@ -146,6 +182,7 @@ const huge = 1e12
 var (
 	positive    = Range{Max: huge, AboveMin: true}
 	notNegative = Range{Max: huge}
+	anyReading  = Range{Min: -1e30, Max: 1e30}
 )
 
 // Check says what is wrong with a value, if anything.

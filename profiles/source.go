@@ -44,7 +44,7 @@ func Load(name string, overrides ...string) (*Profile, error) {
 		written[file] = *file
 	}
 	for _, override := range overrides {
-		if err := doc.override(override); err != nil {
+		if err := doc.decodeNumbers(func() error { return doc.override(override) }); err != nil {
 			return nil, Refuse("--set "+override, "%v", err)
 		}
 	}
@@ -63,10 +63,13 @@ func Load(name string, overrides ...string) (*Profile, error) {
 }
 
 func parseDocument(text *bufio.Reader) (doc document, err error) {
-	line, err := decodeTOML(text, &doc)
-	if line > 0 {
-		err = fmt.Errorf("line %d: %w", line, err)
-	}
+	err = doc.decodeNumbers(func() error {
+		line, err := decodeTOML(text, &doc)
+		if line > 0 {
+			return fmt.Errorf("line %d: %w", line, err)
+		}
+		return err
+	})
 	return doc, err
 }
 
@@ -118,7 +121,7 @@ func (d *document) override(assignment string) error {
 // assign sets one key of a section. Text needs no quotes.
 func assign(section any, key, value string) error {
 	schema := schemaOf(reflect.TypeOf(section), "")
-	kind, known := schema[strings.ToLower(key)]
+	kind, known := typeOf(schema, key)
 	if !known {
 		return unknownKey(key, schema)
 	}
@@ -136,22 +139,27 @@ func assign(section any, key, value string) error {
 func (s *Source) Save(path string, robots []Robot, weights partition.Weights) error {
 	doc := s.document
 	doc.Area.Zones, doc.Robots = slices.Clone(doc.Area.Zones), slices.Clone(doc.Robots)
-	for setting, key := range doc.Plan.Weights.settings() {
-		*key = WeightOf(&weights, setting)
+	doc.Plan.Weights = numbers{}
+	for _, setting := range WeightsOf(weights) {
+		doc.Plan.Weights[setting.Name()] = *WeightOf(&weights, setting)
 	}
 	derived := slices.Clone(robots)
 	DerivePrimitives(derived)
 	for i := range robots {
-		doc.Robots[i] = new(*doc.Robots[i])
-		for setting, key := range doc.Robots[i].settings() {
-			// A primitive that nobody has chosen stays out, so that it follows later edits.
-			switch value := robots[i].Of(setting); {
-			case slices.Contains(Budgets, setting) && *value == 0:
+		section, chosen := new(*doc.Robots[i]), numbers{}
+		for budget, key := range section.budgets() {
+			if *key = robots[i].Of(budget); **key == 0 {
 				*key = nil
-			case slices.Contains(Budgets, setting) || *key != nil || *value != *derived[i].Of(setting):
-				*key = value
 			}
 		}
+		for _, setting := range PrimitivesOf(weights) {
+			// A derived primitive that nobody has chosen stays out, so that it follows later edits.
+			value, isNamed := *robots[i].Of(setting), weights.Dimension(setting.Name()) != nil
+			if isNamed || section.Primitives.has(setting) || value != *derived[i].Of(setting) {
+				chosen[setting.Name()] = value
+			}
+		}
+		doc.Robots[i], section.Primitives = section, chosen
 	}
 	for _, file := range doc.files() {
 		*file = relativeTo(filepath.Dir(path), *file)

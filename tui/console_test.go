@@ -19,9 +19,9 @@ import (
 )
 
 // live returns a mission in setup.
-func live(t testing.TB, name string) *runner.Runner {
+func live(t testing.TB, name string, overrides ...string) *runner.Runner {
 	t.Helper()
-	profile, err := profiles.Load(name)
+	profile, err := profiles.Load(name, overrides...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -175,6 +175,23 @@ func TestEditingAPrimitiveRedrawsThePartition(t *testing.T) {
 	want(t, c.keys("down down down down e 7 enter"), "give a number from -1 to 1")
 	if want(t, c.keys("esc e 0 . 1 enter left"), "0.05"); cell() < 2*before {
 		t.Errorf("the cell went from %d to %d pixels", before, cell())
+	}
+}
+
+func TestANamedPrimitiveIsEditedInSetupAndInFlight(t *testing.T) {
+	c := sized(live(t, "demo", `plan.primitive=[{name="gait",type="distance"}]`), 80, 24)
+	cell := func() int {
+		return len(slices.DeleteFunc(slices.Clone(c.pictures[0].Planes[0]), func(owner float64) bool { return owner != 2 }))
+	}
+	whole, before := cell(), c.snapshot
+	want(t, c.keys("3 up up up up up up e - 1 enter"), "gait", "-1")
+	if cell() > whole*9/10 || before.Robots[2].Primitives.Named[0].Value != 0 {
+		t.Errorf("the cell went from %d to %d pixels, and an old snapshot holds %v", whole, cell(), before.Robots[2].Primitives)
+	}
+	c.keys("enter y space e down down down down down")
+	whole = cell()
+	if c.keys("e 5 0 enter"); cell() > whole/2 || before.Weights.Named[0].Weight != 1 {
+		t.Errorf("in flight it went from %d to %d pixels, and an old snapshot holds %v", whole, cell(), before.Weights)
 	}
 }
 

@@ -9,13 +9,16 @@ import (
 	"strings"
 
 	"fieldfuse/core/geo"
+	"fieldfuse/core/partition"
 	"fieldfuse/mission"
 	"fieldfuse/mission/view"
 	"fieldfuse/profiles"
 )
 
 // editable lists the editor's rows: the selected robot's, then the team's.
-var editable = slices.Concat(profiles.Budgets, profiles.Primitives, profiles.Weights)
+func (c *Console) editable() []profiles.Setting {
+	return slices.Concat(profiles.Budgets, profiles.PrimitivesOf(c.snapshot.Weights), profiles.WeightsOf(c.snapshot.Weights))
+}
 
 var explanations = map[profiles.Setting]string{
 	profiles.BudgetS:           "Seconds from start to home. A hard limit; 0 removes it.",
@@ -31,6 +34,24 @@ var explanations = map[profiles.Setting]string{
 	profiles.WeightTraverse:    "How much unreachable ground counts.",
 }
 
+// explain also words the primitives that the profile names.
+func (c *Console) explain(setting profiles.Setting) string {
+	named, working := c.snapshot.Weights.Dimension(setting.Name()), c.snapshot.Robots[c.robot].Primitives.WorkingRange
+	switch {
+	case explanations[setting] != "" || named == nil:
+		return explanations[setting]
+	case setting.IsWeight():
+		return "How much the robots' " + named.Name + " primitives count."
+	case named.Type == partition.ByDistance:
+		return "Smaller means a larger cell. Below 0, far places cost less."
+	case named.Type == partition.ByZone:
+		return profiles.Printable("Its cost for a place in " + strings.Join(named.Zones, ", ") + ".")
+	case working == nil:
+		return "Nothing, since its sensor has no working range."
+	}
+	return fmt.Sprintf("Its cost where the map is outside %.4g to %.4g.", working.Min, working.Max)
+}
+
 func (c *Console) value(setting profiles.Setting) float64 {
 	if weight := profiles.WeightOf(&c.snapshot.Weights, setting); weight != nil {
 		return *weight
@@ -39,19 +60,20 @@ func (c *Console) value(setting profiles.Setting) float64 {
 }
 
 func (c *Console) set(value float64) bool {
-	command := mission.Command{Verb: mission.Set, Setting: editable[c.setting], Value: value}
+	command := mission.Command{Verb: mission.Set, Setting: c.editable()[c.setting], Value: value}
 	return c.order(view.Order{Instruction: mission.Instruction{Robot: c.snapshot.Robots[c.robot].Name, Command: command}})
 }
 
 func (c *Console) openEditor(int) { c.screen, c.editing = mapScreen, true }
 
 func (c *Console) chooseSetting(key int) {
-	c.setting = (c.setting + direction(key) + len(editable)) % len(editable)
+	rows := len(c.editable())
+	c.setting = (c.setting + direction(key) + rows) % rows
 }
 
 func (c *Console) nudgeSetting(key int) {
-	setting, sign := editable[c.setting], float64(direction(key))
-	value, allowed := c.value(setting), setting.Range()
+	setting, sign := c.editable()[c.setting], float64(direction(key))
+	value, allowed := c.value(setting), setting.Range(c.snapshot.Weights)
 	step := 0.05
 	switch isBudget := slices.Contains(profiles.Budgets, setting); {
 	case isBudget && value == 0:
@@ -59,7 +81,7 @@ func (c *Console) nudgeSetting(key int) {
 		return
 	case isBudget:
 		step = geo.RoundDown(value / 10)
-	case slices.Contains(profiles.Weights, setting):
+	case setting.IsWeight():
 		step = max(geo.RoundDown(max(value, 1)/4), 0.25)
 	}
 	if allowed.Whole {
@@ -70,9 +92,9 @@ func (c *Console) nudgeSetting(key int) {
 }
 
 func (c *Console) typeSetting(int) {
-	setting := editable[c.setting]
+	setting := c.editable()[c.setting]
 	question := string(setting)
-	if !slices.Contains(profiles.Weights, setting) {
+	if !setting.IsWeight() {
 		question = c.snapshot.Robots[c.robot].Name + " " + question
 	}
 	c.ask(question+":", valueText(c.value(setting)), func(answer string) bool {
@@ -130,11 +152,11 @@ func (c *Console) editorNotes(width int) (lines []string) {
 			add(t.warn.Render, robot.Name+": "+robot.Why)
 		}
 	}
-	setting, robot := editable[c.setting], c.snapshot.Robots[c.robot]
+	setting, robot := c.editable()[c.setting], c.snapshot.Robots[c.robot]
 	if !slices.Contains(profiles.Budgets, setting) && c.snapshot.Planner != "ucb" {
 		add(t.warn.Render, c.snapshot.Planner+" does not use the partition.")
 	}
-	add(t.dim.Render, explanations[setting])
+	add(t.dim.Render, c.explain(setting))
 	lines = append(lines, "")
 	sampling := fmt.Sprintf("Stops %g s for each sample", robot.DwellS)
 	if robot.SampleEveryM > 0 {
@@ -152,14 +174,13 @@ func (c *Console) editorNotes(width int) (lines []string) {
 
 func (c *Console) settingRows(width int) (rows []string, chosen int) {
 	t := &c.theme
-	headings := map[profiles.Setting]string{profiles.Budgets[0]: "Budgets", profiles.Primitives[0]: "Primitives", profiles.Weights[0]: "Weights, for the team"}
+	headings := map[profiles.Setting]string{profiles.Budgets[0]: "Budgets", profiles.PrimitiveSpeed: "Primitives", profiles.WeightDistance: "Weights, for the team"}
 	const nameWidth, valueWidth = 15, 8
-	for i, setting := range editable {
+	for i, setting := range c.editable() {
 		if heading, ok := headings[setting]; ok {
 			rows = append(rows, t.dim.Render(heading))
 		}
-		value, name := c.value(setting), string(setting)
-		name = name[strings.Index(name, ".")+1:]
+		value, name := c.value(setting), setting.Name()
 		text := fmt.Sprintf("%*s", valueWidth, valueText(value))
 		if value == 0 && slices.Contains(profiles.Budgets, setting) {
 			text = t.dim.Render(fmt.Sprintf("%*s", valueWidth, "none"))
@@ -178,8 +199,8 @@ func (c *Console) settingSlider(setting profiles.Setting, value float64, width i
 	t, robot := &c.theme, &c.snapshot.Robots[c.robot]
 	switch {
 	case width < 5:
-	case slices.Contains(profiles.Primitives, setting):
-		allowed := setting.Range()
+	case setting.IsPrimitive():
+		allowed := setting.Range(c.snapshot.Weights)
 		at := int(math.Round(min(max((value-allowed.Min)/(allowed.Max-allowed.Min), 0), 1) * float64(width-1)))
 		return t.frame.Render(strings.Repeat(t.gaugeEmpty, at)) + t.robot(c.robot).Render(t.knob) + t.frame.Render(strings.Repeat(t.gaugeEmpty, width-1-at))
 	case slices.Contains(profiles.Budgets, setting) && value > 0:

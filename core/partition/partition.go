@@ -17,6 +17,10 @@ type Primitives struct {
 	Battery float64 `json:"battery"`
 	// Traverse, from 0 to 1, is the cost of ground that the robot cannot reach.
 	Traverse float64 `json:"traverse"`
+	// Named follows the order of Weights.Named. Copies share it, so clone it before a change.
+	Named []Primitive `json:"named,omitempty"`
+	// WorkingRange is that of its sensor, for BySensor costs.
+	WorkingRange *Interval `json:"working_range,omitempty"`
 }
 
 // Weights say how much each cost counts, for the whole team.
@@ -25,6 +29,8 @@ type Weights struct {
 	Speed    float64 `json:"speed"`
 	Battery  float64 `json:"battery"`
 	Traverse float64 `json:"traverse"`
+	// Named holds the user's own costs. Copies share it, so clone it before a change.
+	Named []Dimension `json:"named,omitempty"`
 }
 
 // PaperWeights are those of the paper's experiments.
@@ -45,17 +51,19 @@ type Partition struct {
 	// SizeM divides every distance. In metres, tanh would be 1 for all robots a few steps out.
 	SizeM   float64
 	Members []Member
+	Terrain Terrain
 }
 
 // Reach says how far a member must travel to a place, and whether it can get there at all.
 type Reach func(member int) (distanceM float64, possible bool)
 
 // Cost is the weighted sum in equation 9.
-func (p Partition) Cost(primitives Primitives, distanceM float64, possible bool) float64 {
+func (p Partition) Cost(primitives Primitives, place geo.Point, distanceM float64, possible bool) float64 {
 	distance := distanceM / p.SizeM
 	cost := p.Weights.Distance*distanceCost(1, distance) +
 		p.Weights.Speed*distanceCost(primitives.Speed, distance) +
-		p.Weights.Battery*distanceCost(primitives.Battery, distance)
+		p.Weights.Battery*distanceCost(primitives.Battery, distance) +
+		p.namedCost(primitives, place, distance)
 	if !possible {
 		cost += p.Weights.Traverse * primitives.Traverse // equation 8
 	}
@@ -77,7 +85,7 @@ func (p Partition) Owner(place geo.Point, reach Reach) int {
 	tied, least := buffer[:0], math.Inf(1)
 	for i, member := range p.Members {
 		distanceM, possible := reach(i)
-		switch cost := p.Cost(member.Primitives, distanceM, possible); {
+		switch cost := p.Cost(member.Primitives, place, distanceM, possible); {
 		case cost < least-1e-12:
 			tied, least = append(tied[:0], i), cost
 		case cost <= least+1e-12:

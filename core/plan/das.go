@@ -5,6 +5,11 @@ import (
 	"math"
 )
 
+func init() {
+	register("rc-das", func(s Settings) Planner { return das{s.Alpha, s.AlphaFromBudget} })
+	register("full-das", func(Settings) Planner { return das{alpha: 1} })
+}
+
 // das is RC-DAS (Tiwari, Jeong and Chong 2018, algorithm 1): each robot, by its own expert, goes
 // to the site with the greatest α·H − (1−α)·ln(distance), where H is the entropy of a reading.
 // With α = 1 it is full-DAS.

@@ -30,12 +30,10 @@ type Settings struct {
 	Beta float64 `json:"beta"`
 }
 
-var planners = map[string]func(Settings) Planner{
-	"ucb":      func(s Settings) Planner { return ucb{s.Beta} },
-	"rc-das":   func(s Settings) Planner { return das{s.Alpha, s.AlphaFromBudget} },
-	"full-das": func(Settings) Planner { return das{alpha: 1} },
-	"random":   func(Settings) Planner { return random{} },
-}
+var planners = map[string]func(Settings) Planner{}
+
+// register gives a planner its name in profiles. Each planner's file calls it from init.
+func register(name string, build func(Settings) Planner) { planners[name] = build }
 
 // Names lists the planners.
 func Names() []string { return slices.Sorted(maps.Keys(planners)) }
@@ -61,6 +59,7 @@ type Situation struct {
 	// SizeM is the size of the area.
 	SizeM   float64
 	Weights partition.Weights
+	Terrain partition.Terrain
 	Robots  []Robot
 	Beliefs Beliefs
 	// Luck is a number from 0 to 1 that the mission's seed fixes, for choices that nothing else decides.
@@ -83,6 +82,8 @@ type Robot struct {
 	// Open says which sites nobody has visited or is heading for, and this robot could sample and
 	// still get home.
 	Open []bool
+	// Cell, if set, fixes its sites for good, in place of the partition of the moment.
+	Cell []bool
 }
 
 // Beliefs predict the field at the sites. Places where a sample is on its way, or was tried and

@@ -1,5 +1,7 @@
 package plan
 
+func init() { register("random", func(Settings) Planner { return random{} }) }
+
 // random goes to any open site. It is the floor that other planners are measured against.
 type random struct{}
 

@@ -44,6 +44,15 @@ func startApart(s *Situation, robot int) (Choice, bool) {
 		middle = middle.Add(p.Scale(1 / float64(len(wedge))))
 	}
 	target := r.At.Towards(middle, 0.4+0.4*s.Luck)
-	site, _ := best(r.Open, func(site int) float64 { return -target.DistanceTo(s.Sites[site]) })
-	return Choice{site, "starting apart from the others"}, true
+	nearest, _ := Toward(target).Next(s, robot)
+	return Choice{nearest.Site, "starting apart from the others"}, true
+}
+
+// Toward is a planner that goes to the open site nearest a place that was agreed beforehand.
+type Toward geo.Point
+
+// Next implements Planner.
+func (place Toward) Next(s *Situation, robot int) (Choice, bool) {
+	site, ok := best(s.Robots[robot].Open, func(site int) float64 { return -geo.Point(place).DistanceTo(s.Sites[site]) })
+	return Choice{site, "starting where it was briefed to"}, ok
 }

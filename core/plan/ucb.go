@@ -8,6 +8,8 @@ import (
 	"fieldfuse/core/partition"
 )
 
+func init() { register("ucb", func(s Settings) Planner { return ucb{s.Beta} }) }
+
 // ucb sends each robot to the site in its own cell with the greatest μ + β·σ² (Shi et al. 2020,
 // equation 10), by the pooled model.
 type ucb struct{ beta float64 }
@@ -32,7 +34,7 @@ func (u ucb) Next(s *Situation, robot int) (Choice, bool) {
 
 // Partition returns the partition between the working robots, and which robot each member is.
 func (s *Situation) Partition() (p partition.Partition, robots []int) {
-	p = partition.Partition{Weights: s.Weights, SizeM: s.SizeM}
+	p = partition.Partition{Weights: s.Weights, SizeM: s.SizeM, Terrain: s.Terrain}
 	for i, r := range s.Robots {
 		if r.Working {
 			p.Members, robots = append(p.Members, partition.Member{Primitives: r.Primitives, At: r.At}), append(robots, i)
@@ -41,17 +43,29 @@ func (s *Situation) Partition() (p partition.Partition, robots []int) {
 	return p, robots
 }
 
-func (s *Situation) openInCell(robot int) []bool {
+// Cell marks the sites that belong to a working robot.
+func (s *Situation) Cell(robot int) []bool {
+	if fixed := s.Robots[robot].Cell; fixed != nil {
+		return fixed
+	}
 	cells, robots := s.Partition()
-	mine := slices.Clone(s.Robots[robot].Open)
-	for site, open := range mine {
-		mine[site] = open && robot == robots[cells.Owner(s.Sites[site], func(member int) (float64, bool) {
+	mine := make([]bool, len(s.Sites))
+	for site, at := range s.Sites {
+		mine[site] = robot == robots[cells.Owner(at, func(member int) (float64, bool) {
 			r := &s.Robots[robots[member]]
 			if math.IsInf(r.TravelM[site], 1) {
-				return r.At.DistanceTo(s.Sites[site]), false
+				return r.At.DistanceTo(at), false
 			}
 			return r.TravelM[site], true
 		})]
 	}
 	return mine
+}
+
+func (s *Situation) openInCell(robot int) []bool {
+	open := slices.Clone(s.Robots[robot].Open)
+	for site, mine := range s.Cell(robot) {
+		open[site] = open[site] && mine
+	}
+	return open
 }

@@ -3,6 +3,7 @@ package planning
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"fieldfuse/core/geo"
 	"fieldfuse/core/parallel"
@@ -29,6 +30,9 @@ type lattice struct {
 	backs map[*geo.Base][]geo.Trip
 	// outs holds the trips from where each robot last was.
 	outs map[int]tripsFrom
+	// cell holds the sites of an agent's part.
+	cell   []bool
+	cellOf part
 }
 
 type tripsFrom struct {
@@ -127,13 +131,16 @@ func (l *lattice) tripsBack(base *geo.Base) []geo.Trip {
 	return l.backs[base]
 }
 
+func (l *lattice) tripsFrom(base *geo.Base, start geo.Point) []geo.Trip {
+	if routes, ok := base.RoutesFrom(start); ok {
+		return l.trips(base, routes.Trip)
+	}
+	return slices.Repeat([]geo.Trip{noTrip}, len(l.sites))
+}
+
 func (l *lattice) tripsOut(robot int, base *geo.Base, start geo.Point) []geo.Trip {
 	if known := l.outs[robot]; known.base != base || known.start != start {
-		measure := func(geo.Place) (geo.Trip, bool) { return noTrip, false }
-		if routes, ok := base.RoutesFrom(start); ok {
-			measure = routes.Trip
-		}
-		l.outs[robot] = tripsFrom{base, start, l.trips(base, measure)}
+		l.outs[robot] = tripsFrom{base, start, l.tripsFrom(base, start)}
 	}
 	return l.outs[robot].trips
 }

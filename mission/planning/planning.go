@@ -3,6 +3,7 @@
 package planning
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -29,23 +30,26 @@ func (a *Advisor) Propose(s *mission.State) (mission.Proposals, error) {
 		return nil, err
 	}
 	a.beliefs.update(s, a.lattice)
-	situation.Beliefs = &a.beliefs
+	situation.Beliefs, situation.Terrain.Predict = &a.beliefs, a.predictor(s, &a.beliefs)
 	taken := make([]bool, len(situation.Sites))
 	for _, place := range slices.Concat(s.Visited, a.beliefs.pending) {
 		taken[a.lattice.neighbours.Nearest(place)] = true
 	}
-	planner := plan.New(s.Profile.Plan.Planner, s.Profile.Plan.Settings)
 	var proposals mission.Proposals
 	for robot := range s.Robots {
 		if !s.Robots[robot].Waiting() {
 			continue
 		}
 		member := &situation.Robots[robot]
+		if reason := cmp.Or(enoughSamples(s, len(a.beliefs.pending)), a.goodEnough(s, member.Cell)); reason != "" {
+			proposals = append(proposals, mission.Proposal{Robot: robot, Reason: reason})
+			continue
+		}
 		base, _ := s.Base(robot) // situation has checked it
 		var whyNone string
 		member.Open, whyNone = a.openSites(s, robot, base, a.closedTo(s, robot, taken, proposals))
 		situation.Luck = luck(s, robot)
-		choice, ok := planner.Next(situation, robot)
+		choice, ok := plannerFor(s, robot, len(a.beliefs.pending)).Next(situation, robot)
 		if !ok {
 			member.Working = false
 			proposals = append(proposals, mission.Proposal{Robot: robot, Reason: whyNone})
@@ -63,10 +67,37 @@ func (a *Advisor) Propose(s *mission.State) (mission.Proposals, error) {
 	return proposals, nil
 }
 
+// plannerFor returns the profile's planner, once the briefed and the random first goals are behind.
+func plannerFor(s *mission.State, robot, pending int) plan.Planner {
+	if part, isAgent := partOf(s); isAgent && !s.Robots[robot].Launched() {
+		if start, ok := part.start(); ok {
+			return plan.Toward(start)
+		}
+	}
+	settings := s.Profile.Plan
+	if len(s.Visited)+pending < teamShare(s, settings.InitialSamples) {
+		return plan.New("random", plan.Settings{})
+	}
+	return plan.New(settings.Planner, settings.Settings)
+}
+
+// predictor gives the pooled mean at the nearest site. It is nil if nothing needs it or is known yet.
+func (a *Advisor) predictor(s *mission.State, b *beliefs) func(geo.Point) float64 {
+	if !s.Weights.Uses(partition.BySensor) || len(s.Data().InOrder()) == 0 {
+		return nil
+	}
+	mean := b.forecast(pooled).Prediction().Mean
+	return func(place geo.Point) float64 { return mean[a.lattice.neighbours.Nearest(place)] }
+}
+
 // luck draws from a stream of its own for each robot and sample.
 func luck(s *mission.State, robot int) float64 {
 	const planningStreams = 1 << 63 // apart from the simulator's
-	return rand.New(rand.NewPCG(s.Seed, planningStreams|uint64(robot)<<32|uint64(s.Robots[robot].Used.Samples))).Float64()
+	place := robot
+	if part, isAgent := partOf(s); isAgent {
+		place = part.mate
+	}
+	return rand.New(rand.NewPCG(s.Seed, planningStreams|uint64(place)<<32|uint64(s.Robots[robot].Used.Samples))).Float64()
 }
 
 func (a *Advisor) situation(s *mission.State) (*plan.Situation, error) {
@@ -74,6 +105,7 @@ func (a *Advisor) situation(s *mission.State) (*plan.Situation, error) {
 		a.lattice, a.beliefs = newLattice(s, within), beliefs{}
 	}
 	situation := &plan.Situation{Sites: a.lattice.sites, SizeM: s.Profile.Area.Bounds.SizeM(), Weights: s.Weights}
+	situation.Terrain.InZones = s.Ground.InZones
 	for robot := range s.Robots {
 		r := &s.Robots[robot]
 		member := plan.Robot{Primitives: r.Primitives, At: r.At, Working: r.Working(), Started: r.Launched()}
@@ -89,6 +121,9 @@ func (a *Advisor) situation(s *mission.State) (*plan.Situation, error) {
 			member.TravelM = lengths(a.lattice.tripsOut(robot, base, member.At))
 		}
 		situation.Robots = append(situation.Robots, member)
+	}
+	if part, isAgent := partOf(s); isAgent {
+		situation.Robots[0].Cell = part.cell(s, a.lattice)
 	}
 	return situation, nil
 }
@@ -149,6 +184,9 @@ func (a *Advisor) Owners(s *mission.State, points []geo.Point) ([]int, error) {
 	if err != nil {
 		return nil, err
 	}
+	var fresh beliefs // a replay may have gone back, which kept forecasts cannot
+	fresh.update(s, a.lattice)
+	situation.Terrain.Predict = a.predictor(s, &fresh)
 	cells, robots := situation.Partition()
 	regions, places := make([]geo.Region, len(robots)), make([][]*geo.Place, len(robots))
 	for member, robot := range robots {
