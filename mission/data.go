@@ -8,7 +8,7 @@ import (
 
 // Data returns what maps are made from.
 func (s *State) Data() model.Data {
-	return model.Data{Robots: len(s.Robots), Samples: s.Samples, Kernel: s.Profile.Kernel, NoPriors: s.Profile.NoPriors, SizeM: s.Profile.Area.Bounds.SizeM()}
+	return model.Data{Robots: len(s.Robots), Samples: s.Samples, Earlier: s.Profile.Earlier}.Under(s.Profile)
 }
 
 // Fit returns the hyperparameters that planning uses.

@@ -22,9 +22,11 @@ const (
 	GPoE Method = "gpoe"
 	// Pooled is one GP on everyone's samples.
 	Pooled Method = "pooled"
+	// Mixture is a mixture of GPs on everyone's samples. It is made only when asked for.
+	Mixture Method = "mixture"
 )
 
-// Methods lists every method.
+// Methods lists the methods that every mission has.
 var Methods = []Method{FuDGE, GPoE, Pooled}
 
 // Title returns the name as the papers write it.
@@ -53,7 +55,7 @@ func withNoise(model gp.Model, prediction gp.Prediction) Map {
 type Opinion struct {
 	Map
 	PriorVar float64
-	// LogDensity is from [LogDensities]. Only FuDGE reads it.
+	// LogDensity is from [LogDensities]. Only [Weights] reads it.
 	LogDensity []float64
 }
 

@@ -78,7 +78,7 @@ func TestCrossValidationMatchesLeavingEachSampleOut(t *testing.T) {
 			squares += math.Pow(Fuse(FuDGE, opinionsAt(held.At, others...)).Mean[0]-held.Value, 2)
 		}
 	}
-	got := CrossValidate(experts, gp.New(h, slices.Concat(sets...))).Scores[0]
+	got := CrossValidate(experts, gp.New(h, slices.Concat(sets...)), nil).Scores[0]
 	if want := math.Sqrt(squares / 16); got.Method != FuDGE || math.Abs(got.RMSE-want) > 1e-9 {
 		t.Errorf("got %+v, want FuDGE with RMSE %v", got, want)
 	}
@@ -91,7 +91,7 @@ func TestRecommendation(t *testing.T) {
 	}{"like sensors": {0, 0, true}, "a step between the robots' ground": {100, 30, false}} {
 		random, h := rand.New(rand.NewPCG(3, 4)), hyper(25, 60, 1, 0.05)
 		first, second := scattered(random, 80, 0, 0), scattered(random, 80, c.secondWest, c.secondOffset)
-		verdict := CrossValidate([]gp.Model{gp.New(h, first), gp.New(h, second)}, gp.New(h, slices.Concat(first, second)))
+		verdict := CrossValidate([]gp.Model{gp.New(h, first), gp.New(h, second)}, gp.New(h, slices.Concat(first, second)), nil)
 		if (verdict.Recommended == Pooled) != c.pooled {
 			t.Errorf("%s: %+v", name, verdict)
 		}

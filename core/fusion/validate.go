@@ -24,27 +24,23 @@ type Score struct {
 
 // Verdict compares the methods.
 type Verdict struct {
-	// Scores is in the order of Methods, and empty when there are too few samples.
+	// Scores is in the order of Methods, then Mixture, and is empty when there are too few samples.
 	Scores      []Score `json:"scores"`
 	Recommended Method  `json:"recommended"`
 }
 
-// CrossValidate scores every method. The pooled model must hold the experts' samples, expert by
-// expert. Hyperparameters are not refitted.
+// CrossValidate scores every method. The pooled model, and the mixture unless it is nil, must hold
+// the experts' samples, expert by expert. Hyperparameters are not refitted.
 //
 // The pooled map is recommended unless another is better by more than chance: on a few dozen
 // samples the lowest score alone is often luck.
-func CrossValidate(experts []gp.Model, pooled gp.Model) Verdict {
+func CrossValidate(experts []gp.Model, pooled gp.Model, mixture *GPMixture) Verdict {
 	verdict := Verdict{Recommended: Pooled}
 	samples := pooled.Samples()
 	if len(samples) < minValidated {
 		return verdict
 	}
-	held := make([]int, len(samples))
-	for i := range held {
-		held[i] = i
-	}
-	held = geo.Thin(held, maxHeldOut)
+	held := geo.Thin(indices(len(samples)), maxHeldOut)
 
 	maps := map[Method]Map{FuDGE: {}, GPoE: {}, Pooled: heldOutOpinion(pooled, held).Map}
 	first := 0
@@ -62,8 +58,11 @@ func CrossValidate(experts []gp.Model, pooled gp.Model) Verdict {
 		first += len(expert.Samples())
 	}
 
-	squares := map[Method][]float64{}
-	for _, method := range Methods {
+	methods, squares := Methods, map[Method][]float64{}
+	if mixture != nil {
+		methods, maps[Mixture] = append(slices.Clip(methods), Mixture), mixture.HeldOut(held)
+	}
+	for _, method := range methods {
 		var covered float64
 		for i, sample := range held {
 			miss := samples[sample].Value - maps[method].Mean[i]
@@ -75,7 +74,7 @@ func CrossValidate(experts []gp.Model, pooled gp.Model) Verdict {
 		meanSquare, _ := gp.MeanSD(squares[method])
 		verdict.Scores = append(verdict.Scores, Score{method, math.Sqrt(meanSquare), covered / float64(len(held))})
 	}
-	for _, method := range []Method{FuDGE, GPoE} {
+	for _, method := range methods {
 		if clearlyLess(squares[method], squares[verdict.Recommended]) {
 			verdict.Recommended = method
 		}

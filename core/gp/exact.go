@@ -42,10 +42,9 @@ func (e *exact) extend(samples []Sample) *exact {
 		u:       slices.Grow(slices.Clip(e.u), len(samples)),
 		w:       slices.Grow(slices.Clip(e.w), len(samples)),
 	}
-	nugget := e.hyper.nugget()
 	storage := make([]float64, len(samples)*(2*known+len(samples)+1)/2)
 	for i, sample := range samples {
-		n := known + i
+		n, nugget := known+i, e.hyper.nugget(sample)
 		row, place := storage[:n+1], e.hyper.InLengths(sample.At)
 		storage = storage[n+1:]
 		e.hyper.correlations(row, place, grown.places)
@@ -97,7 +96,7 @@ func (e *exact) HeldOut(samples []int) Prediction {
 			withOnes := floats.Dot(column, e.u[i:])
 			precision := floats.Dot(column, column) - withOnes*withOnes/uu
 			prediction.Mean[k] = e.samples[i].Value - (floats.Dot(column, e.w[i:])-level*withOnes)/precision
-			prediction.Var[k] = e.signalVar() * max(1/precision-e.hyper.nugget(), minNugget)
+			prediction.Var[k] = e.signalVar() * max(1/precision-e.hyper.nugget(e.samples[i]), minNugget)
 		}
 	})
 	return prediction

@@ -28,6 +28,12 @@ const (
 // ErrNoFit says that no hyperparameters gave a finite likelihood.
 var ErrNoFit = errors.New("no Gaussian process fits these samples")
 
+// Fittable reports whether the samples' numbers are small enough to square and add.
+func Fittable(samples []Sample) bool {
+	const largest = 1e100
+	return !slices.ContainsFunc(samples, func(s Sample) bool { return !(max(math.Abs(s.Value), s.At.Norm()) <= largest) })
+}
+
 // Fit returns the most probable hyperparameters, by marginal likelihood and the prior. An earlier
 // fit, if given, is where the search starts. Fewer than two samples leave the prior as it is.
 func Fit(samples []Sample, prior Prior, earlier *Hyper) (Hyper, error) {
@@ -111,7 +117,7 @@ func (p *posterior) gradientAt(gradient, x []float64) {
 // a constant, and its gradient in the logarithms of the hyperparameters. With P as in
 // exact.HeldOut and α = Py, the derivative along dK is ½·tr((P − ααᵀ)·dK). It costs O(n³).
 func likelihoodCost(h Hyper, samples []Sample) (cost float64, gradient [parameterCount]float64) {
-	n, nugget := len(samples), h.nugget()
+	n := len(samples)
 	places, values, ones := make([]geo.Point, n), make([]float64, n), make([]float64, n)
 	for i, s := range samples {
 		places[i], values[i], ones[i] = h.InLengths(s.At), (s.Value-samples[0].Value)/h.SignalSD, 1
@@ -119,7 +125,7 @@ func likelihoodCost(h Hyper, samples []Sample) (cost float64, gradient [paramete
 	// LAPACK works in the upper triangle, which leaves the lower one free for the slopes.
 	matrix := blas64.Symmetric{Uplo: blas.Upper, N: n, Stride: n, Data: make([]float64, n*n)}
 	for i := range n {
-		matrix.Data[i*n+i] = 1 + nugget
+		matrix.Data[i*n+i] = 1 + h.nugget(samples[i])
 		for j := i + 1; j < n; j++ {
 			offset := places[j].Sub(places[i])
 			matrix.Data[i*n+j], matrix.Data[j*n+i] = h.Kernel.correlation(offset.Dot(offset))
@@ -146,7 +152,7 @@ func likelihoodCost(h Hyper, samples []Sample) (cost float64, gradient [paramete
 
 	for i := range n {
 		residual := func(j int) float64 { return inverse.Data[i*n+j] - weights[i]*weights[j]/total - alpha[i]*alpha[j] }
-		gradient[noise] += residual(i) * (nugget - minNugget)
+		gradient[noise] += residual(i) * (h.nugget(samples[i]) - minNugget)
 		for j := i + 1; j < n; j++ {
 			offset, pull := places[j].Sub(places[i]), residual(j)*matrix.Data[j*n+i]
 			gradient[lengthEast] += pull * offset.X * offset.X

@@ -9,8 +9,10 @@ const maxExactSamples = 600
 
 // Sample is one reading.
 type Sample struct {
-	At    geo.Point
-	Value float64
+	At    geo.Point `json:"at"`
+	Value float64   `json:"value"`
+	// Doubt adds this many times the model's noise variance to the sample's own.
+	Doubt float64 `json:"-"`
 }
 
 // Prediction holds, for each of some points, the mean and the variance of the field. A new reading

@@ -21,7 +21,14 @@ func survey(seed uint64, count int, noiseSD float64) []Sample {
 	random, samples := rand.New(rand.NewPCG(seed, 0)), make([]Sample, count)
 	for i := range samples {
 		at := geo.Point{X: 1000 * random.Float64(), Y: 1000 * random.Float64()}
-		samples[i] = Sample{at, hills(at) + noiseSD*random.NormFloat64()}
+		samples[i] = Sample{At: at, Value: hills(at) + noiseSD*random.NormFloat64()}
+	}
+	return samples
+}
+
+func doubted(samples []Sample) []Sample {
+	for i := range samples {
+		samples[i].Doubt = float64(i % 3 * i)
 	}
 	return samples
 }
@@ -41,7 +48,7 @@ func krige(t *testing.T, h Hyper, samples []Sample, at geo.Point) (mean, varianc
 		for j, b := range samples {
 			system.SetSym(i, j, covariance(a.At, b.At))
 		}
-		system.SetSym(i, i, system.At(i, i)+h.NoiseSD*h.NoiseSD)
+		system.SetSym(i, i, system.At(i, i)+h.NoiseSD*h.NoiseSD*(1+a.Doubt))
 		system.SetSym(i, n, 1)
 		right.SetVec(i, covariance(a.At, at))
 	}
@@ -55,7 +62,7 @@ func krige(t *testing.T, h Hyper, samples []Sample, at geo.Point) (mean, varianc
 
 func TestExactMatchesPlainKriging(t *testing.T) {
 	for _, kernel := range Kernels {
-		h, samples, points := testHyper(kernel), survey(1, 40, 0.5), Places(survey(2, 300, 0))
+		h, samples, points := testHyper(kernel), doubted(survey(1, 40, 0.5)), Places(survey(2, 300, 0))
 		model := New(h, samples)
 		check := func(what string, got Prediction, i int, from []Sample, at geo.Point) {
 			if mean, variance := krige(t, h, from, at); !(math.Abs(got.Mean[i]-mean) < 1e-4 && math.Abs(got.Var[i]-variance) < 1e-4) {
@@ -108,7 +115,7 @@ func TestNearestIsCloseToExact(t *testing.T) {
 
 func TestGradientMatchesFiniteDifferences(t *testing.T) {
 	for _, kernel := range Kernels {
-		target := &posterior{prior: Prior{Kernel: kernel, SizeM: 1000, ValueSD: 8}, groups: [][]Sample{survey(7, 25, 0.5), survey(8, 10, 0.5)}}
+		target := &posterior{prior: Prior{Kernel: kernel, SizeM: 1000, ValueSD: 8}, groups: [][]Sample{survey(7, 25, 0.5), doubted(survey(8, 10, 0.5))}}
 		at, got := []float64{0.3, -0.2, 0.4, -0.5}, make([]float64, parameterCount)
 		want := fd.Gradient(nil, target.cost, at, &fd.Settings{Formula: fd.Central})
 		if target.gradientAt(got, at); !floats.EqualApprox(got, want, 1e-4) {
@@ -134,11 +141,11 @@ func TestFitFindsNoiseAndAnisotropy(t *testing.T) {
 func TestAwkwardSamplesGiveSoundMaps(t *testing.T) {
 	spot := geo.Point{X: 5, Y: 5}
 	for name, samples := range map[string][]Sample{
-		"one sample":      {{spot, 7}},
-		"one place":       {{spot, 6}, {spot, 7}, {spot, 8}},
-		"repeats":         slices.Repeat([]Sample{{spot, 7}}, 700),
-		"constant field":  {{spot, 7}, {geo.Point{X: 50}, 7}, {geo.Point{Y: 80}, 7}},
-		"no noise at all": append(survey(1, 150, 0), Sample{spot, hills(spot)}, Sample{spot, hills(spot)}),
+		"one sample":      {{At: spot, Value: 7}},
+		"one place":       {{At: spot, Value: 6}, {At: spot, Value: 7}, {At: spot, Value: 8}},
+		"repeats":         slices.Repeat([]Sample{{At: spot, Value: 7}}, 700),
+		"constant field":  {{At: spot, Value: 7}, {At: geo.Point{X: 50}, Value: 7}, {At: geo.Point{Y: 80}, Value: 7}},
+		"no noise at all": append(survey(1, 150, 0), Sample{At: spot, Value: hills(spot)}, Sample{At: spot, Value: hills(spot)}),
 	} {
 		for _, kernel := range Kernels {
 			h, err := Fit(samples, Prior{Kernel: kernel, SizeM: 1000, ValueSD: SpreadOf(samples)}, nil)
@@ -154,7 +161,7 @@ func TestAwkwardSamplesGiveSoundMaps(t *testing.T) {
 }
 
 func Example() {
-	samples := []Sample{{geo.Point{X: 0}, 10}, {geo.Point{X: 100}, 20}}
+	samples := []Sample{{At: geo.Point{X: 0}, Value: 10}, {At: geo.Point{X: 100}, Value: 20}}
 	model := New(Hyper{Matern32, geo.Point{X: 100, Y: 100}, 5, 0.1}, samples)
 	fmt.Printf("%.1f\n", model.Predict([]geo.Point{{X: 50}}).Mean[0])
 	// Output: 15.0

@@ -75,8 +75,8 @@ func (h Hyper) correlations(row []float64, p geo.Point, points []geo.Point) {
 // minNugget keeps the correlation matrix positive definite when places repeat and noise is nil.
 const minNugget = 1e-8
 
-// nugget is the noise variance as a share of the signal's.
-func (h Hyper) nugget() float64 {
+// nugget is a sample's noise variance as a share of the signal's.
+func (h Hyper) nugget(sample Sample) float64 {
 	ratio := h.NoiseSD / h.SignalSD
-	return ratio*ratio + minNugget
+	return ratio*ratio*(1+sample.Doubt) + minNugget
 }

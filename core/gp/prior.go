@@ -19,6 +19,8 @@ type Prior struct {
 	ValueSD float64
 	// Flat leaves the priors out, for plain maximum likelihood. The scales still say where to start.
 	Flat bool
+	// Medians, if set, are in place of those that the scales give.
+	Medians *Hyper
 }
 
 // The priors' medians, as shares of the scales above, and their spreads in natural logarithms.
@@ -62,7 +64,12 @@ func MeanSD(values []float64) (mean, sd float64) {
 }
 
 // Hyper returns the hyperparameters to use before any fit: the priors' medians.
-func (p Prior) Hyper() Hyper { return p.hyperAt(make([]float64, parameterCount)) }
+func (p Prior) Hyper() Hyper {
+	if p.Medians != nil {
+		return *p.Medians
+	}
+	return Hyper{p.Kernel, geo.Point{X: 1, Y: 1}.Scale(medianLength * p.SizeM), p.ValueSD, medianNoise * p.ValueSD}
+}
 
 // A parameter vector holds the logarithm of each hyperparameter over its median.
 const (
@@ -74,12 +81,12 @@ const (
 )
 
 func (p Prior) hyperAt(x []float64) Hyper {
-	return Hyper{
-		Kernel:   p.Kernel,
-		LengthM:  geo.Point{X: math.Exp(x[lengthEast]), Y: math.Exp(x[lengthNorth])}.Scale(medianLength * p.SizeM),
-		SignalSD: p.ValueSD * math.Exp(x[signal]),
-		NoiseSD:  medianNoise * p.ValueSD * math.Exp(x[noise]),
-	}
+	h := p.Hyper()
+	h.LengthM.X *= math.Exp(x[lengthEast])
+	h.LengthM.Y *= math.Exp(x[lengthNorth])
+	h.SignalSD *= math.Exp(x[signal])
+	h.NoiseSD *= math.Exp(x[noise])
+	return h
 }
 
 func (p Prior) parametersOf(h Hyper) []float64 {

@@ -22,9 +22,9 @@ func Mission(folder string, s *mission.State, truth *profiles.Truth) (Summary, e
 	summary := summarise(s, fused)
 	if len(s.Samples) > 0 {
 		team := model.NewTeam(s.Data(), fused.Fit)
-		err = errors.Join(err, Maps(team, s.Profile.Frame, s.Profile.MapPoints(), sheets(folder, s, fused.Recommended)))
+		err = errors.Join(err, Maps(team, s.Profile.Frame, s.Profile.MapPoints(), sheets(folder, s, team, fused.Recommended)))
 		if truth != nil {
-			summary.TruthRMSE = model.NewScorer(s.Profile, truth, model.FullScorePoints).RMSE(team, fusion.Methods...)
+			summary.TruthRMSE = model.NewScorer(s.Profile, truth, model.FullScorePoints).RMSE(team, s.Data().Methods()...)
 		}
 	}
 	return summary, errors.Join(err, JSON(filepath.Join(folder, "summary.json"), summary))
@@ -42,19 +42,23 @@ func fusionOf(s *mission.State) model.Fusion {
 	return model.Fusion{Fit: s.Fit(), Verdict: fusion.Verdict{Recommended: fusion.Pooled}}
 }
 
-func sheets(folder string, s *mission.State, recommended fusion.Method) []Sheet {
+func sheets(folder string, s *mission.State, team *model.Team, recommended fusion.Method) []Sheet {
 	var sheets []Sheet
-	for _, method := range fusion.Methods {
+	for _, method := range s.Data().Methods() {
 		sheet := Sheet{Paths: []string{filepath.Join(folder, "maps", string(method)+".csv")}, Map: ByMethod(method)}
 		if method == recommended {
 			sheet.Paths = append(sheet.Paths, filepath.Join(folder, "map.csv"))
 		}
 		sheets = append(sheets, sheet)
 	}
-	for robot := range s.Robots {
-		if r := &s.Robots[robot]; r.Used.Samples > 0 {
+	for robot, expert := range team.Experts {
+		name := model.EarlierName
+		if robot < len(s.Robots) {
+			name = "robot-" + s.Robots[robot].Name
+		}
+		if expert != nil {
 			sheets = append(sheets, Sheet{
-				Paths: []string{filepath.Join(folder, "maps", "robot-"+r.Name+".csv")},
+				Paths: []string{filepath.Join(folder, "maps", name+".csv")},
 				Map: func(atlas *model.Atlas) fusion.Map {
 					own, _ := atlas.Own(robot)
 					return own

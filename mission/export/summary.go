@@ -27,6 +27,10 @@ type Summary struct {
 	// TruthRMSE is each method's error against the simulated truth.
 	TruthRMSE map[fusion.Method]float64 `json:"truth_rmse,omitempty"`
 	Robots    []RobotSummary            `json:"robots"`
+	// Earlier is the expert on samples from before the mission.
+	Earlier *Expert `json:"earlier,omitempty"`
+	// LeftOut names the experts whose fit failed.
+	LeftOut []string `json:"left_out,omitempty"`
 }
 
 // Expert is a robot's part in a fusion.
@@ -81,6 +85,10 @@ func summarise(s *mission.State, fused model.Fusion) Summary {
 		}
 		summary.Robots = append(summary.Robots, robot)
 	}
+	if earlier := len(s.Profile.Earlier); earlier > 0 {
+		summary.Earlier = new(ExpertOf(model.EarlierName, earlier, fused.Experts[len(s.Robots)]))
+	}
+	summary.LeftOut = fused.LeftOutNames(s.Profile.RobotNames())
 	for _, offset := range fused.Offsets {
 		summary.Robots[offset.Robot].Offset = offset.By
 	}

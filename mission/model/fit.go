@@ -1,7 +1,6 @@
 package model
 
 import (
-	"errors"
 	"slices"
 
 	"fieldfuse/core/fusion"
@@ -19,11 +18,17 @@ type Fit struct {
 	Samples int        `json:"samples"`
 	Experts []gp.Hyper `json:"experts"`
 	Pooled  gp.Hyper   `json:"pooled"`
+	// Mixture is nil unless one is asked for, and the samples are enough.
+	Mixture *fusion.MixtureFit `json:"mixture,omitempty"`
+	// LeftOut numbers the experts whose fit failed. Their samples are in no map.
+	LeftOut []int `json:"left_out,omitempty"`
 }
 
 // Valid reports whether the fit can be used with some data.
 func (f Fit) Valid(d Data) bool {
-	return len(f.Experts) == d.Robots && f.Pooled.Valid() && !slices.ContainsFunc(f.Experts, func(h gp.Hyper) bool { return !h.Valid() })
+	return len(f.Experts) == d.experts() && f.Pooled.Valid() && !slices.ContainsFunc(f.Experts, func(h gp.Hyper) bool { return !h.Valid() }) &&
+		(f.Mixture == nil || f.Mixture.Valid()) && !slices.ContainsFunc(f.LeftOut, func(k int) bool { return k < 0 || k >= len(f.Experts) }) &&
+		(f.LeftOut == nil || !d.Without(f.LeftOut).Empty())
 }
 
 // Outgrown reports whether a mission with this many samples should be fitted again.
@@ -37,26 +42,80 @@ func (d Data) prior() gp.Prior {
 // Unfitted returns the hyperparameters to use before any fit.
 func (d Data) Unfitted() Fit {
 	hyper := d.prior().Hyper()
-	return Fit{Experts: slices.Repeat([]gp.Hyper{hyper}, d.Robots), Pooled: hyper}
+	return Fit{Experts: slices.Repeat([]gp.Hyper{hyper}, d.experts()), Pooled: hyper}
 }
 
-// Fit fits every process, starting from an earlier fit if there is one.
-func (d Data) Fit(earlier *Fit) (Fit, error) {
+// Fit fits every process, starting from a former fit if there is one. An expert that cannot be
+// fitted is left out, and the rest are fitted as if its samples had never been.
+func (d Data) Fit(former *Fit) (Fit, error) { return d.fitBy(gp.Fit, former) }
+
+type fitter func([]gp.Sample, gp.Prior, *gp.Hyper) (gp.Hyper, error)
+
+func (d Data) fitBy(fitOne fitter, former *Fit) (Fit, error) {
+	var leftOut []int
+	for expert, samples := range d.ByRobot() {
+		// Such values would spoil the prior, and so everyone's fit.
+		if !gp.Fittable(samples) {
+			leftOut = append(leftOut, expert)
+		}
+	}
+	for {
+		kept := d.Without(leftOut)
+		if leftOut != nil && kept.Empty() {
+			return Fit{}, gp.ErrNoFit
+		}
+		fit, failed, err := kept.fitEach(fitOne, former, d.experts())
+		if failed == nil {
+			fit.Samples, fit.LeftOut = len(d.Samples), leftOut
+			return fit, err
+		}
+		leftOut = append(leftOut, failed...)
+	}
+}
+
+// fitEach returns the experts that failed, and the error of the pooled process or the mixture.
+func (d Data) fitEach(fitOne fitter, former *Fit, experts int) (fit Fit, failed []int, err error) {
 	byRobot, prior := d.ByRobot(), d.prior()
 	// The pooled set is the slowest, so it goes first.
 	sets := append([][]gp.Sample{slices.Concat(byRobot...)}, byRobot...)
-	if d.Robots == 1 {
+	if experts == 1 {
 		sets = sets[:1] // the one expert is the pooled process
 	}
-	hypers, failures := make([]gp.Hyper, len(sets)), make([]error, len(sets))
+	hypers, failures := slices.Repeat([]gp.Hyper{prior.Hyper()}, 1+experts), make([]error, 1+experts)
 	parallel.Chunks(len(sets), 1, func(i, _ int) {
 		var start *gp.Hyper
-		if earlier != nil {
-			start = &append([]gp.Hyper{earlier.Pooled}, earlier.Experts...)[i]
+		if former != nil {
+			start = &append([]gp.Hyper{former.Pooled}, former.Experts...)[i]
 		}
-		hypers[i], failures[i] = gp.Fit(sets[i], prior, start)
+		if len(sets[i]) > 0 {
+			hypers[i], failures[i] = fitOne(sets[i], prior, start)
+		}
 	})
-	return Fit{Samples: len(d.Samples), Pooled: hypers[0], Experts: hypers[len(hypers)-d.Robots:]}, errors.Join(failures...)
+	if experts == 1 {
+		hypers[1] = hypers[0]
+	}
+	for expert, failure := range failures[1:] {
+		if failure != nil {
+			failed = append(failed, expert)
+		}
+	}
+	if fit, err = (Fit{Pooled: hypers[0], Experts: hypers[1:]}), failures[0]; err == nil && failed == nil {
+		fit.Mixture, err = fusion.FitMixture(sets[0], d.Components, prior, fit.Pooled)
+	}
+	return fit, failed, err
+}
+
+// LeftOutNames names the experts whose fit failed, given the robots' names.
+func (f Fit) LeftOutNames(robots []string) (names []string) {
+	for _, expert := range f.LeftOut {
+		names = append(names, append(slices.Clip(robots), EarlierName)[expert])
+	}
+	return names
+}
+
+// LeftOutText tells the operator of an expert whose fit failed.
+func LeftOutText(name string) string {
+	return name + " is left out of the maps: no Gaussian process fits its samples; check its values"
 }
 
 // Fusion is a fit and the verdict on it.
@@ -74,5 +133,5 @@ func (d Data) Fuse() (Fusion, error) {
 		return Fusion{}, err
 	}
 	team := NewTeam(d, fit)
-	return Fusion{fit, team.CrossValidate(), fusion.Offsets(team.Experts)}, nil
+	return Fusion{fit, team.CrossValidate(), team.Offsets()}, nil
 }

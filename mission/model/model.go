@@ -9,6 +9,7 @@ import (
 	"fieldfuse/core/fusion"
 	"fieldfuse/core/geo"
 	"fieldfuse/core/gp"
+	"fieldfuse/profiles"
 )
 
 // Sample is a reading that counts towards the map.
@@ -18,48 +19,105 @@ type Sample struct {
 	Robot int
 }
 
+// EarlierName is what the expert on earlier samples is called.
+const EarlierName = "earlier"
+
 // Data is all that a map is made from.
 type Data struct {
-	Robots   int
-	Samples  []Sample
+	Robots  int
+	Samples []Sample
+	// Earlier holds samples from before the mission. They have an expert of their own, after the robots'.
+	Earlier  []gp.Sample
 	Kernel   gp.Kernel
 	NoPriors bool
+	// Components, if above 0, asks for a mixture of that many GPs.
+	Components int
 	// SizeM is the size of the area.
 	SizeM float64
 }
 
-// ByRobot returns each robot's samples, in order.
+// Under returns the data with a profile's way of modelling.
+func (d Data) Under(profile *profiles.Profile) Data {
+	d.Kernel, d.NoPriors, d.Components, d.SizeM = profile.Kernel, profile.NoPriors, profile.Components, profile.Area.Bounds.SizeM()
+	return d
+}
+
+// Methods lists the maps that are made from the data.
+func (d Data) Methods() []fusion.Method {
+	if d.Components > 0 {
+		return append(slices.Clip(fusion.Methods), fusion.Mixture)
+	}
+	return fusion.Methods
+}
+
+// Live returns the method that stands for all the samples while they are being taken.
+func (d Data) Live() fusion.Method {
+	if d.Components > 0 {
+		return fusion.Mixture
+	}
+	return fusion.Pooled
+}
+
+// Empty reports whether there is nothing to map.
+func (d Data) Empty() bool { return len(d.Samples)+len(d.Earlier) == 0 }
+
+func (d Data) experts() int { return d.Robots + min(len(d.Earlier), 1) }
+
+// ByRobot returns each robot's samples, in order, and then the earlier ones if there are any.
 func (d Data) ByRobot() [][]gp.Sample {
 	byRobot := make([][]gp.Sample, d.Robots)
 	for _, s := range d.Samples {
 		byRobot[s.Robot] = append(byRobot[s.Robot], s.Sample)
 	}
+	if len(d.Earlier) > 0 {
+		return append(byRobot, d.Earlier)
+	}
 	return byRobot
 }
 
-// InOrder returns all the samples in the order that they were taken.
+// InOrder returns the earlier samples, and then the rest in the order that they came.
 func (d Data) InOrder() []gp.Sample {
-	samples := make([]gp.Sample, len(d.Samples))
-	for i, s := range d.Samples {
-		samples[i] = s.Sample
+	samples := append(make([]gp.Sample, 0, len(d.Earlier)+len(d.Samples)), d.Earlier...)
+	for _, s := range d.Samples {
+		samples = append(samples, s.Sample)
 	}
 	return samples
 }
 
+// Without returns the data less the samples of some experts.
+func (d Data) Without(experts []int) Data {
+	if len(experts) > 0 {
+		d.Samples = slices.DeleteFunc(slices.Clone(d.Samples), func(s Sample) bool { return slices.Contains(experts, s.Robot) })
+	}
+	if slices.Contains(experts, d.Robots) {
+		d.Earlier = nil
+	}
+	return d
+}
+
 // Team holds the Gaussian processes for some data: one for each robot and one for all.
 type Team struct {
-	// Experts holds nil for a robot with no samples.
+	// Experts holds nil for a robot with no samples, or one that is left out.
 	Experts []gp.Model
+	robots  int
 	pooled  func() gp.Model
+	// mixture returns nil if none was fitted.
+	mixture func() *fusion.GPMixture
 }
 
 // NewTeam conditions the processes on data, of which there must be some. The fit may be one to
 // fewer samples.
 func NewTeam(data Data, fit Fit) *Team {
-	byRobot := data.ByRobot()
+	byRobot := data.Without(fit.LeftOut).ByRobot()
 	team := &Team{
-		Experts: make([]gp.Model, data.Robots),
-		pooled:  sync.OnceValue(func() gp.Model { return gp.New(fit.Pooled, slices.Concat(byRobot...)) }),
+		Experts: make([]gp.Model, data.experts()), robots: data.Robots,
+		pooled: sync.OnceValue(func() gp.Model { return gp.New(fit.Pooled, slices.Concat(byRobot...)) }),
+		mixture: sync.OnceValue(func() *fusion.GPMixture {
+			if fit.Mixture == nil {
+				return nil
+			}
+			return fusion.NewMixture(*fit.Mixture, slices.Concat(byRobot...))
+		}),
 	}
 	for robot, samples := range byRobot {
 		if len(samples) > 0 {
@@ -72,8 +130,11 @@ func NewTeam(data Data, fit Fit) *Team {
 // CrossValidate scores the fusion methods and recommends one.
 func (t *Team) CrossValidate() fusion.Verdict {
 	experts := slices.DeleteFunc(slices.Clone(t.Experts), func(expert gp.Model) bool { return expert == nil })
-	return fusion.CrossValidate(experts, t.pooled())
+	return fusion.CrossValidate(experts, t.pooled(), t.mixture())
 }
+
+// Offsets compares the robots with each other. The field may have changed since earlier samples.
+func (t *Team) Offsets() []fusion.Offset { return fusion.Offsets(t.Experts[:t.robots]) }
 
 // Atlas holds a team's maps at some points. Each is worked out when first asked for.
 type Atlas struct {
@@ -102,11 +163,18 @@ func (a *Atlas) consult() []fusion.Opinion {
 	return a.opinions
 }
 
-// Fused returns the map by a method.
+// Fused returns the map by a method. While the samples are too few for a mixture, the pooled map
+// stands in for it.
 func (a *Atlas) Fused(method fusion.Method) fusion.Map {
-	if _, known := a.fused[method]; !known && method == fusion.Pooled {
+	switch _, known := a.fused[method]; {
+	case known:
+	case method == fusion.Mixture && a.team.mixture() != nil:
+		a.fused[method] = a.team.mixture().Map(a.points)
+	case method == fusion.Mixture:
+		return a.Fused(fusion.Pooled)
+	case method == fusion.Pooled:
 		a.fused[method] = fusion.MapOf(a.team.pooled(), a.points)
-	} else if !known {
+	default:
 		a.fused[method] = fusion.Fuse(method, a.consult())
 	}
 	return a.fused[method]

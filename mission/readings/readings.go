@@ -40,17 +40,21 @@ type Input struct {
 
 // Read reads tables, .tlog files and mission folders. Each file is one robot, unless it has several.
 func Read(paths []string, columns profiles.Columns) (*Set, error) {
+	return gather(paths, func(path string) (Input, error) { return read(path, columns) })
+}
+
+func gather(paths []string, read func(path string) (Input, error)) (*Set, error) {
 	set := &Set{}
 	total := 0
 	for _, path := range paths {
 		if slices.ContainsFunc(set.Inputs, func(other Input) bool { return filepath.Clean(other.Path) == filepath.Clean(path) }) {
 			return nil, profiles.Refuse(path, "is named twice, which would count its samples twice; name it once")
 		}
-		input, err := read(path, columns)
+		input, err := read(path)
 		if err != nil {
 			return nil, err
 		}
-		if total += input.RowsUsed; total > profiles.MaxSamples {
+		if total += input.RowsUsed + len(input.earlier()); total > profiles.MaxSamples {
 			return nil, profiles.Refuse(path, "takes the inputs over the limit of 5 million samples; fuse fewer")
 		}
 		if set.Inputs = append(set.Inputs, input); input.table.Degrees != set.Inputs[0].table.Degrees {
@@ -66,9 +70,10 @@ func Read(paths []string, columns profiles.Columns) (*Set, error) {
 			return nil, err
 		}
 	}
+	set.addEarlier()
 	set.Data.Robots, set.Data.Kernel, set.Data.SizeM = len(set.Robots), gp.Kernels[0], set.Bounds().SizeM()
 	if set.Profile != nil {
-		set.Data.Kernel, set.Data.NoPriors, set.Data.SizeM = set.Profile.Kernel, set.Profile.NoPriors, set.Profile.Area.Bounds.SizeM()
+		set.Data = set.Data.Under(set.Profile)
 	}
 	return set, nil
 }
@@ -112,6 +117,9 @@ func (s *Set) chooseFrame() {
 		var places []geo.Point
 		for _, input := range s.Inputs {
 			places = append(places, input.table.Places...)
+			for _, sample := range input.earlier() {
+				places = append(places, input.stored.Profile.Frame.ToUser(sample.At))
+			}
 		}
 		s.Frame = geo.FrameAround(places)
 	}
@@ -144,7 +152,7 @@ func (s *Set) add(input Input) error {
 
 // Bounds returns the rectangle around the samples, or around their one place.
 func (s *Set) Bounds() geo.Bounds {
-	bounds := geo.BoundsOf()
+	bounds := geo.BoundsOf(gp.Places(s.Data.Earlier)...)
 	for _, sample := range s.Data.Samples {
 		bounds = bounds.Extend(sample.At)
 	}

@@ -41,7 +41,7 @@ func (h *history) at(s *mission.State, samples int) map[fusion.Method]float64 {
 	}
 	team, errors := model.NewTeam(data, fit), map[fusion.Method]float64{}
 	if h.scorer != nil {
-		errors = h.scorer().RMSE(team, fusion.Methods...)
+		errors = h.scorer().RMSE(team, data.Methods()...)
 	} else {
 		for _, score := range team.CrossValidate().Scores {
 			errors[score.Method] = score.RMSE

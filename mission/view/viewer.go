@@ -108,14 +108,15 @@ func (v *Viewer) Query(s *mission.State, query Query) (picture Picture, err erro
 }
 
 func (v *Viewer) update(s *mission.State, pixels geo.Grid) {
-	if key := (teamKey{len(s.Samples), len(s.Fits), s.Fused()}); key != v.teamOf {
+	if key := (teamKey{len(s.Samples), len(s.Fits), s.Fused()}); key != v.teamOf || v.team == nil {
 		v.teamOf, v.team = key, nil
 		if key.fused {
 			v.team = model.NewTeam(s.Data(), s.Fusion.Fit)
-		} else if key.samples > 0 {
+		} else if !s.Data().Empty() {
 			v.team = model.NewTeam(s.Data(), s.Fit())
 		}
-		v.score = sync.OnceValue(func() map[fusion.Method]float64 { return v.scorer().RMSE(v.team, fusion.Methods...) })
+		methods := s.Data().Methods()
+		v.score = sync.OnceValue(func() map[fusion.Method]float64 { return v.scorer().RMSE(v.team, methods...) })
 		for _, c := range v.canvases {
 			c.atlas = nil
 		}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -19,7 +20,8 @@ import (
 type fuseCommand struct {
 	Inputs      []string `arg:"" name:"input" help:"Tables, .tlog files or mission folders. Each file is one robot, unless it has a robot column."`
 	Out         []string `sep:"none" placeholder:"FILE.csv" help:"Where to write the map. Repeatable. Default: standard output."`
-	Method      string   `enum:"auto,fudge,gpoe,pooled" default:"auto" help:"One of ${enum}. auto goes by cross-validation."`
+	Method      string   `enum:"auto,fudge,gpoe,mixture,pooled" default:"auto" help:"One of ${enum}. auto goes by cross-validation."`
+	Components  *int     `placeholder:"M" help:"How many GPs the mixture has, from 2 to 12. Default: a mission's own, or 3. With auto, it lets the mixture compete."`
 	At          string   `placeholder:"POINTS.csv" help:"Predict at these places, in order, and not on a grid."`
 	Area        string   `placeholder:"FILE" help:"Map this GeoJSON area. Default: a mission's own, or the rectangle round the samples."`
 	CellM       *float64 `name:"cell-m" placeholder:"M" help:"Size of a cell. Default: about a hundred across."`
@@ -36,13 +38,17 @@ func (*fuseCommand) Help() string {
 
 // fuseSummary is what --json prints.
 type fuseSummary struct {
-	Method      fusion.Method    `json:"method"`
-	RowsUsed    int              `json:"rows_used"`
-	RowsSkipped int              `json:"rows_skipped"`
-	Points      int              `json:"points"`
-	Scores      []fusion.Score   `json:"scores,omitempty"`
-	Robots      []export.Expert  `json:"robots"`
-	Inputs      []readings.Input `json:"inputs"`
+	Method      fusion.Method   `json:"method"`
+	RowsUsed    int             `json:"rows_used"`
+	RowsSkipped int             `json:"rows_skipped"`
+	Points      int             `json:"points"`
+	Scores      []fusion.Score  `json:"scores,omitempty"`
+	Robots      []export.Expert `json:"robots"`
+	// Components is how many the mixture has, if there is one.
+	Components int `json:"components,omitempty"`
+	// LeftOut names the experts whose fit failed.
+	LeftOut []string         `json:"left_out,omitempty"`
+	Inputs  []readings.Input `json:"inputs"`
 }
 
 func (c *fuseCommand) Run(env *environment) error {
@@ -61,6 +67,7 @@ func (c *fuseCommand) Run(env *environment) error {
 	if err != nil {
 		return err
 	}
+	set.Data.Components = c.components(set.Data.Components)
 	fit, err := set.Data.Fit(nil)
 	if err != nil {
 		return profiles.Refuse(c.Inputs[0], "%v; check that the values are ordinary numbers in a sensible unit", err)
@@ -73,7 +80,7 @@ func (c *fuseCommand) Run(env *environment) error {
 			summary.Method = verdict.Recommended
 		}
 	}
-	for _, offset := range fusion.Offsets(team.Experts) {
+	for _, offset := range team.Offsets() {
 		env.tell("%s reads %+.3g against the others where they overlap", set.Robots[offset.Robot], offset.By)
 	}
 	sheet := export.Sheet{Paths: c.Out, Map: export.ByMethod(summary.Method)}
@@ -92,7 +99,28 @@ func (c *fuseCommand) Run(env *environment) error {
 	return c.print(env.out, summary)
 }
 
+// components returns the size of the mixture to fit, given that of the missions, or 0 for none.
+func (c *fuseCommand) components(own int) int {
+	const byDefault = 3
+	switch {
+	case c.Components != nil:
+		return *c.Components
+	case c.Method == string(fusion.Mixture):
+		return cmp.Or(own, byDefault)
+	case c.Method == "auto":
+		return own
+	}
+	return 0
+}
+
 func (c *fuseCommand) check() error {
+	switch {
+	case c.Components == nil:
+	case *c.Components < fusion.MinComponents || *c.Components > fusion.MaxComponents:
+		return profiles.Refuse("--components", "takes %d to %d; for one GP, use --method pooled", fusion.MinComponents, fusion.MaxComponents)
+	case c.Method != "auto" && c.Method != string(fusion.Mixture):
+		return profiles.Refuse("--components", "is for --method mixture or auto; leave it out")
+	}
 	if c.At != "" && (c.Area != "" || c.CellM != nil) {
 		return profiles.Refuse("--at", "names the places itself; leave out --area and --cell-m")
 	}
@@ -128,20 +156,38 @@ func (c *fuseCommand) points(set *readings.Set, columns profiles.Columns) ([]geo
 	return set.Cells(c.Area, c.CellM)
 }
 
-// summariseFuse also tells the user what was left out.
-func summariseFuse(env *environment, set *readings.Set, fit model.Fit) fuseSummary {
-	summary := fuseSummary{RowsUsed: len(set.Data.Samples), Inputs: set.Inputs}
-	for _, input := range set.Inputs {
+// tellSkipped tells the user which rows were left out, and counts them.
+func tellSkipped(env *environment, inputs []readings.Input) (rows int) {
+	for _, input := range inputs {
 		if input.Warning != "" {
 			env.tell("%s: %s", input.Path, input.Warning)
 		}
 		for _, skip := range input.Skipped {
-			summary.RowsSkipped += skip.Rows
+			rows += skip.Rows
 			env.tell("%s: skipped %d rows (%s)", input.Path, skip.Rows, skip)
 		}
 	}
-	for robot, samples := range set.Data.ByRobot() {
-		summary.Robots = append(summary.Robots, export.ExpertOf(set.Robots[robot], len(samples), fit.Experts[robot]))
+	return rows
+}
+
+// summariseFuse also tells the user what was left out.
+func summariseFuse(env *environment, set *readings.Set, fit model.Fit) fuseSummary {
+	summary := fuseSummary{RowsSkipped: tellSkipped(env, set.Inputs), Inputs: set.Inputs, LeftOut: fit.LeftOutNames(set.Robots)}
+	names := append(slices.Clip(set.Robots), model.EarlierName)
+	for expert, samples := range set.Data.ByRobot() {
+		summary.Robots = append(summary.Robots, export.ExpertOf(names[expert], len(samples), fit.Experts[expert]))
+		if slices.Contains(fit.LeftOut, expert) {
+			summary.RowsSkipped += len(samples)
+			env.tell("%s", model.LeftOutText(names[expert]))
+		} else {
+			summary.RowsUsed += len(samples)
+		}
+	}
+	if fit.Mixture != nil {
+		summary.Components = len(fit.Mixture.Components)
+	}
+	if summary.Components < set.Data.Components {
+		env.tell("a component needs %d samples, so the mixture has only %d", fusion.SamplesPerComponent, max(summary.Components, 1))
 	}
 	return summary
 }

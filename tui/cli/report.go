@@ -8,6 +8,7 @@ import (
 
 	"fieldfuse/core/fusion"
 	"fieldfuse/mission/export"
+	"fieldfuse/mission/model"
 	"fieldfuse/profiles"
 )
 
@@ -60,6 +61,12 @@ func reportMission(env *environment, summary export.Summary, folder string, asJS
 		})
 	}
 	rows = append(append(rows, nil), scoreRows(summary.Scores, summary.Method, summary.TruthRMSE, "recommended")...)
+	for _, name := range summary.LeftOut {
+		rows = append(rows, []string{model.LeftOutText(name)})
+	}
+	if summary.Earlier != nil {
+		rows = append(rows, []string{fmt.Sprintf("The maps also rest on %d earlier samples.", summary.Earlier.Samples)})
+	}
 	last := fmt.Sprintf("Mission %s with %d samples. Files are in %s", summary.State, summary.Samples, folder)
 	if summary.Samples == 0 {
 		last = fmt.Sprintf("Mission %s with no samples, so there is no map. Its journal is in %s", summary.State, folder)

@@ -9,6 +9,7 @@ import (
 
 	"fieldfuse/mission"
 	"fieldfuse/mission/export"
+	"fieldfuse/mission/readings"
 	"fieldfuse/mission/runner"
 	"fieldfuse/mission/view"
 	"fieldfuse/profiles"
@@ -47,14 +48,15 @@ func (demoCommand) Run(env *environment) error {
 
 type runCommand struct {
 	profileFlags
-	Out         string `placeholder:"DIR" help:"Folder for the mission. Default: a new one under missions/."`
-	Start       bool   `help:"Skip the setup screen."`
-	Headless    bool   `help:"Run with no console: start, fuse and exit."`
-	Arm         bool   `help:"Take command of real robots and arm them, without being asked."`
-	SetFailsafe bool   `help:"Set the link-loss failsafe of real robots where preflight finds it wrong, without being asked."`
-	UploadFence bool   `help:"Upload the area and zones as the fence of real robots, without being asked."`
-	Speed       speed  `placeholder:"X" help:"Times real time, or max, for simulated robots. Default: about a minute in the console, max when headless."`
-	JSON        bool   `name:"json" help:"Print summary.json."`
+	Out         string   `placeholder:"DIR" help:"Folder for the mission. Default: a new one under missions/."`
+	From        []string `sep:"none" placeholder:"DIR_OR_TABLE" help:"Earlier samples to plan and map with: a mission folder or a table. Repeatable."`
+	Start       bool     `help:"Skip the setup screen."`
+	Headless    bool     `help:"Run with no console: start, fuse and exit."`
+	Arm         bool     `help:"Take command of real robots and arm them, without being asked."`
+	SetFailsafe bool     `help:"Set the link-loss failsafe of real robots where preflight finds it wrong, without being asked."`
+	UploadFence bool     `help:"Upload the area and zones as the fence of real robots, without being asked."`
+	Speed       speed    `placeholder:"X" help:"Times real time, or max, for simulated robots. Default: about a minute in the console, max when headless."`
+	JSON        bool     `name:"json" help:"Print summary.json."`
 }
 
 func (*runCommand) Help() string {
@@ -68,6 +70,13 @@ func (c *runCommand) Run(env *environment) error {
 	}
 	if err := c.check(profile); err != nil {
 		return err
+	}
+	if c.From != nil {
+		var inputs []readings.Input
+		if profile.Earlier, inputs, err = readings.Earlier(c.From, profile); err != nil {
+			return err
+		}
+		tellSkipped(env, inputs)
 	}
 	config := runner.Config{
 		Profile: profile, Seed: c.Seed, Folder: c.Out, Speed: float64(c.Speed),
