@@ -58,7 +58,7 @@ func (s *State) check(r Record, robot int) error {
 	case robot < 0 && (r.Robot != "" || !aboutMission):
 		return fmt.Errorf("the team has no robot %q", r.Robot)
 	case r.Fit != nil && !r.Fit.Valid(s.Data()),
-		r.Fusion != nil && (!r.Fusion.Valid(s.Data()) || !slices.Contains(fusion.Methods, r.Fusion.Recommended)):
+		r.Fusion != nil && (!r.Fusion.Valid(s.Data()) || !slices.Contains(s.Data().Methods(), r.Fusion.Recommended)):
 		return errors.New("the hyperparameters are not valid")
 	case r.Fusion != nil && slices.ContainsFunc(r.Fusion.Offsets, func(o fusion.Offset) bool { return o.Robot < 0 || o.Robot >= len(s.Robots) }):
 		return errors.New("an offset is of no robot")

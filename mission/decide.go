@@ -82,6 +82,9 @@ func Decide(s *State, event Event) ([]Record, error) {
 		for _, offset := range input.Offsets {
 			d.warn(noRobot, "%s reads %+.3g against the others where they overlap; see sensor_offset", d.Robots[offset.Robot].Name, offset.By)
 		}
+		for _, name := range input.LeftOutNames(d.Profile.RobotNames()) {
+			d.warn(noRobot, "%s", model.LeftOutText(name))
+		}
 		d.emit(noRobot, Record{Fusion: new(model.Fusion(input))})
 		d.fusedAll = input.Samples == d.samples
 	case Failed:

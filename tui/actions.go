@@ -3,7 +3,6 @@ package tui
 import (
 	"slices"
 
-	"fieldfuse/core/fusion"
 	"fieldfuse/mission"
 	"fieldfuse/mission/view"
 )
@@ -74,7 +73,7 @@ func (c *Console) cycleRobot(key int) {
 	c.robot = (c.robot + direction(key) + len(c.snapshot.Robots)) % len(c.snapshot.Robots)
 }
 
-func (c *Console) cycleMethod(int) { c.method = cycle(fusion.Methods, c.method, 1) }
+func (c *Console) cycleMethod(int) { c.method = cycle(c.snapshot.Methods, c.method, 1) }
 
 func (c *Console) togglePause(int) {
 	if c.snapshot.Clock.Paused {

@@ -4,6 +4,7 @@ package tui
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -84,6 +85,9 @@ func New(m view.Mission, ascii bool) *Console {
 	c := &Console{mission: m, theme: newTheme(ascii), layer: view.Mean, method: fusion.FuDGE, size: size{80, 24}}
 	if c.refresh(); c.inSetup() && !c.snapshot.Simulated {
 		c.screen = preflightScreen
+	}
+	if slices.Contains(c.snapshot.Methods, fusion.Mixture) {
+		c.method = fusion.Mixture
 	}
 	return c
 }

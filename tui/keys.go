@@ -68,7 +68,7 @@ func keyTable() []binding {
 		{keys: keys("h g r"), label: "hold, resume, recall one", help: "hold, resume, recall one", group: ordersGroup, when: flying,
 			do: selected(mission.Hold, mission.Resume, mission.Recall)},
 		{keys: keys("- + _ ="), show: "- +", label: "speed", help: "slower, faster", group: clockGroup, when: (*Console).controlsClock, do: (*Console).changeSpeed},
-		{keys: keys("m"), label: "method", help: "FuDGE, gPoE or pooled", group: mapGroup, when: (*Console).started, do: (*Console).cycleMethod},
+		{keys: keys("m"), label: "method", help: "FuDGE, gPoE, pooled, mixture", group: mapGroup, when: (*Console).started, do: (*Console).cycleMethod},
 		{keys: keys("left right down up"), show: "←→↑↓", label: "cursor", help: "move the cursor", group: mapGroup, when: (*Console).cursorActive, do: (*Console).moveCursor},
 		{keys: keys("Z z"), show: "z Z", label: "zoom", help: "zoom in, out", group: mapGroup, when: onMap, do: (*Console).changeZoom},
 		{keys: keys("t"), label: "tracks", help: "hide or show tracks", group: mapGroup, when: (*Console).started, do: func(c *Console, _ int) { c.hideTracks = !c.hideTracks }},

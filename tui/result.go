@@ -6,11 +6,12 @@ import (
 	"slices"
 
 	"fieldfuse/core/fusion"
+	"fieldfuse/mission/model"
 	"fieldfuse/mission/view"
 	"fieldfuse/profiles"
 )
 
-// resultSizes splits the body between the three maps and the verdict.
+// resultSizes splits the body between the maps and the verdict.
 func (c *Console) resultSizes(outer size) (maps, verdict size) {
 	verdict = size{outer.width, min(len(c.verdictLines(view.Picture{}, textWidth(outer)))+2, outer.height-5)}
 	return size{outer.width, outer.height - verdict.height}, verdict
@@ -18,7 +19,7 @@ func (c *Console) resultSizes(outer size) (maps, verdict size) {
 
 func (c *Console) resultQuery(outer size) view.Query {
 	var layers []view.Layer
-	for _, method := range fusion.Methods {
+	for _, method := range c.snapshot.Methods {
 		layers = append(layers, view.Layer{Kind: view.Mean, Method: method})
 	}
 	maps, _ := c.resultSizes(outer)
@@ -60,6 +61,9 @@ func (c *Console) verdictLines(picture view.Picture, width int) []string {
 	if s.Fusion != nil {
 		for _, offset := range s.Fusion.Offsets {
 			lines = append(lines, t.warn.Render(fmt.Sprintf("! %s reads %+.3g against the others where they overlap", s.Robots[offset.Robot].Name, offset.By)))
+		}
+		for _, name := range s.Fusion.LeftOut {
+			lines = append(lines, t.warn.Render("! "+model.LeftOutText(name)))
 		}
 	}
 	for _, robot := range s.Robots {

@@ -21,6 +21,7 @@ type workshop struct {
 	// These say what each job was last started on, so that one that fails is not repeated at once.
 	fittedSamples, plannedN, plannedFits int
 	fusedAt                              fusionKey
+	fitted                               bool
 }
 
 type result struct {
@@ -48,8 +49,9 @@ func (w *workshop) start(s *mission.State) {
 		return
 	}
 	samples, final := len(s.Samples), s.AllParked()
-	if !final && !w.running[mission.Fitting] && (model.Fit{Samples: w.fittedSamples}).Outgrown(samples) {
-		w.fittedSamples = samples
+	due := (model.Fit{Samples: w.fittedSamples}).Outgrown(samples) || !w.fitted && len(s.Profile.Earlier) > 0
+	if !final && !w.running[mission.Fitting] && due {
+		w.fittedSamples, w.fitted = samples, true
 		w.launch(mission.Fitting, s, func(s *mission.State) (mission.Input, error) {
 			fit, err := s.Data().Fit(new(s.Fit()))
 			return mission.Fitted(fit), err

@@ -35,6 +35,8 @@ type Snapshot struct {
 	Samples  int
 	// Log holds the latest lines, oldest first.
 	Log []mission.Entry
+	// Methods lists the maps that the mission makes.
+	Methods []fusion.Method
 	// Fusion is the latest, or nil.
 	Fusion *Fusion
 	Fusing bool
@@ -56,6 +58,8 @@ type Fusion struct {
 	fusion.Verdict
 	Samples int
 	Offsets []fusion.Offset
+	// LeftOut names the experts whose fit failed.
+	LeftOut []string
 }
 
 // Files says where the results are.
@@ -120,11 +124,12 @@ func (v *Viewer) Snapshot(s *mission.State, clock Clock, telemetry []robotlink.T
 		Planner: profiles.Printable(profile.Plan.Planner), Frame: profile.Frame, Bounds: profile.Area.Bounds,
 		Simulated: profile.Simulated(), HasTruth: v.truth != nil,
 		Phase: s.Phase, Revision: s.N, Clock: clock, Weights: s.Weights, Samples: len(s.Samples),
-		Log:    s.Log[max(len(s.Log)-logLines, 0):],
-		Fusing: s.Phase == mission.Running && (s.FuseWanted || s.AllParked()),
+		Log:     s.Log[max(len(s.Log)-logLines, 0):],
+		Methods: s.Data().Methods(),
+		Fusing:  s.Phase == mission.Running && (s.FuseWanted || s.AllParked()),
 	}
 	if s.Fusion != nil {
-		snapshot.Fusion = &Fusion{s.Fusion.Verdict, s.Fusion.Samples, s.Fusion.Offsets}
+		snapshot.Fusion = &Fusion{s.Fusion.Verdict, s.Fusion.Samples, s.Fusion.Offsets, s.Fusion.LeftOutNames(profile.RobotNames())}
 	}
 	for i := range s.Robots {
 		robot := describe(s, i)
