@@ -1,8 +1,9 @@
 package trial
 
 import (
-	"errors"
+	"cmp"
 	"slices"
+	"sort"
 
 	"fieldfuse/core/fusion"
 	"fieldfuse/mission"
@@ -18,8 +19,14 @@ const (
 	Alone fusion.Method = "alone"
 )
 
-// Methods lists all that a flight is scored by.
-var Methods = slices.Concat([]fusion.Method{Recommended}, fusion.Methods, []fusion.Method{Alone})
+// Methods lists all that the flight is scored by.
+func (f *Flight) Methods() []fusion.Method {
+	all := slices.Concat([]fusion.Method{Recommended}, fusion.Methods, []fusion.Method{fusion.Mixture, Alone})
+	return slices.DeleteFunc(all, func(method fusion.Method) bool {
+		_, scored := f.Scores[method]
+		return !scored
+	})
+}
 
 // CurveSteps is how many times during a mission its map is scored.
 const CurveSteps = 10
@@ -29,11 +36,12 @@ type Flight struct {
 	Case    string `json:"case,omitempty"`
 	Seed    uint64 `json:"seed"`
 	Samples int    `json:"samples"`
-	// PathM is the whole team's.
+	// PathM is the whole team's, and CostS is its time spent travelling and sensing.
 	PathM     float64                 `json:"path_m"`
+	CostS     float64                 `json:"cost_s"`
 	DurationS float64                 `json:"duration_s"`
 	Scores    map[fusion.Method]Score `json:"scores"`
-	// Curve is the pooled map's error after each tenth of the mission's time, or 0 before its first sample.
+	// Curve is the live model's error after each tenth of the mission's time, or 0 before its first sample.
 	Curve [CurveSteps]float64 `json:"curve"`
 }
 
@@ -51,18 +59,19 @@ func measure(profile *profiles.Profile, s *mission.State) (*Flight, error) {
 		scorer = scorer.Without(s.Visited)
 	}
 	if len(scorer.Points()) == 0 {
-		return nil, errors.New("no place is left to score the map on; lower the budgets, so that some stations go unvisited")
+		return nil, profiles.Refuse(profile.Source.Name, "no place is left to score the map on; lower the budgets, so that some stations go unvisited")
 	}
 	f := &Flight{Seed: s.Seed, Samples: len(s.Samples), DurationS: s.TS, Scores: map[fusion.Method]Score{}}
-	atlas := model.NewTeam(s.Data(), s.Fusion.Fit).At(scorer.Points())
-	for _, method := range fusion.Methods {
+	data := s.Data()
+	atlas := model.NewTeam(data, s.Fusion.Fit).At(scorer.Points())
+	for _, method := range data.Methods() {
 		rmse, coverage := scorer.Score(atlas.Fused(method))
 		f.Scores[method] = Score{rmse, coverage}
 	}
 	var alone Score
 	var experts float64
 	for robot := range s.Robots {
-		f.PathM += s.Robots[robot].Used.M
+		f.PathM, f.CostS = f.PathM+s.Robots[robot].Used.M, f.CostS+s.Robots[robot].Used.S
 		if own, ok := atlas.Own(robot); ok {
 			rmse, coverage := scorer.Score(own)
 			alone, experts = Score{alone.RMSE + rmse, alone.Coverage + coverage}, experts+1
@@ -70,14 +79,31 @@ func measure(profile *profiles.Profile, s *mission.State) (*Flight, error) {
 	}
 	f.Scores[Recommended], f.Scores[Alone] = f.Scores[s.Fusion.Recommended], Score{alone.RMSE / experts, alone.Coverage / experts}
 
-	samples := 0
-	for step := range f.Curve {
-		for samples < len(s.Samples) && s.Samples[samples].TS <= s.TS*float64(step+1)/CurveSteps {
-			samples++
-		}
-		if samples > 0 {
-			f.Curve[step] = scorer.RMSE(model.NewTeam(s.AsOfSample(samples)), fusion.Pooled)[fusion.Pooled]
-		}
+	var err error
+	f.Curve, err = errorCurve(data.Without(s.Fusion.LeftOut), s.TS, scorer)
+	return f, err
+}
+
+// errorCurve maps the samples that had been taken by each step, wherever they then were. It fits
+// for itself, because the console of a silent mission sees them late, and out of order.
+func errorCurve(data model.Data, durationS float64, scorer *model.Scorer) (curve [CurveSteps]float64, err error) {
+	byTime := slices.Clone(data.Samples)
+	slices.SortStableFunc(byTime, func(a, b model.Sample) int { return cmp.Compare(a.TS, b.TS) })
+	for i := range byTime {
+		byTime[i].Robot = 0 // no robot's own expert is needed
 	}
-	return f, nil
+	data.Robots, data.Samples = 1, nil
+	fit, rmse := data.Unfitted(), 0.0
+	for step := range curve {
+		taken := sort.Search(len(byTime), func(i int) bool { return byTime[i].TS > durationS*(float64(step+1)/CurveSteps) })
+		if taken > len(data.Samples) {
+			data.Samples = byTime[:taken]
+			if fit, err = data.Fit(&fit); err != nil {
+				return curve, err
+			}
+			rmse = scorer.RMSE(model.NewTeam(data, fit), data.Live())[data.Live()]
+		}
+		curve[step] = rmse
+	}
+	return curve, nil
 }

@@ -2,6 +2,7 @@ package trial
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -24,6 +25,7 @@ type Row struct {
 	PVariant  *float64 `json:"p_against_first_variant"`
 	PMethod   *float64 `json:"p_against_fudge"`
 	PathM     float64  `json:"path_m"`
+	CostS     float64  `json:"cost_s"`
 	Samples   float64  `json:"samples"`
 	DurationS float64  `json:"duration_s"`
 }
@@ -31,7 +33,7 @@ type Row struct {
 // Summarise returns a row for each variant and method.
 func Summarise(variants []Variant) (rows []Row) {
 	for _, variant := range variants {
-		for _, method := range Methods {
+		for _, method := range variant.Methods() {
 			logs := variant.logErrors(method)
 			mean, halfWidth := interval(logs)
 			rows = append(rows, Row{
@@ -39,12 +41,18 @@ func Summarise(variants []Variant) (rows []Row) {
 				PVariant: pairedP(logs, variants[0].logErrors(method)), PMethod: pairedP(logs, variant.logErrors(fusion.FuDGE)),
 				Coverage:  variant.mean(func(f *Flight) float64 { return f.Scores[method].Coverage }),
 				PathM:     variant.mean(func(f *Flight) float64 { return f.PathM }),
+				CostS:     variant.mean(func(f *Flight) float64 { return f.CostS }),
 				Samples:   variant.mean(func(f *Flight) float64 { return float64(f.Samples) }),
 				DurationS: variant.mean(func(f *Flight) float64 { return f.DurationS }),
 			})
 		}
 	}
 	return rows
+}
+
+// Methods lists those that every flight is scored by.
+func (v Variant) Methods() []fusion.Method {
+	return slices.DeleteFunc(v.Flights[0].Methods(), func(method fusion.Method) bool { return v.logErrors(method) == nil })
 }
 
 func (v Variant) mean(of func(*Flight) float64) (mean float64) {
@@ -57,10 +65,15 @@ func (v Variant) mean(of func(*Flight) float64) (mean float64) {
 // logOf keeps the perfect map of a constant field finite.
 func logOf(rmse float64) float64 { return math.Log(max(rmse, 1e-300)) }
 
+// logErrors is nil if some flight was not scored by the method.
 func (v Variant) logErrors(method fusion.Method) []float64 {
 	logs := make([]float64, len(v.Flights))
 	for i, flight := range v.Flights {
-		logs[i] = logOf(flight.Scores[method].RMSE)
+		score, scored := flight.Scores[method]
+		if !scored {
+			return nil
+		}
+		logs[i] = logOf(score.RMSE)
 	}
 	return logs
 }
@@ -80,18 +93,21 @@ func interval(values []float64) (mean, halfWidth float64) {
 
 // pairedP is Student's paired test. It is nil if the pairs are too few, or do not differ.
 func pairedP(a, b []float64) *float64 {
+	if len(a) < 2 || len(a) != len(b) {
+		return nil
+	}
 	differences := make([]float64, len(a))
 	for i := range a {
 		differences[i] = a[i] - b[i]
 	}
 	mean, sd := gp.MeanSD(differences)
-	if !(sd > 0) {
+	if math.Abs(mean)+sd < 1e-9 { // mere rounding
 		return nil
 	}
 	return new(2 * studentsT(a).Survival(math.Abs(mean)/sd*math.Sqrt(float64(len(a)))))
 }
 
-// Curve returns the pooled map's error (Y) against the seconds spent (X), from when every flight has a sample.
+// Curve returns the live model's error (Y) against the seconds spent (X), from when every flight has a sample.
 func (v Variant) Curve() (curve []geo.Point) {
 	durationS := v.mean(func(f *Flight) float64 { return f.DurationS })
 	for step := range CurveSteps {

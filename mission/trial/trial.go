@@ -2,7 +2,6 @@
 package trial
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,6 +36,9 @@ type Variant struct {
 // Run flies every mission, on all cores. It reads every profile first, so that bad input is
 // refused at once. Progress may be called from any goroutine.
 func Run(design Design, progress func(done, total int)) ([]Variant, error) {
+	if err := design.checkKeys(); err != nil {
+		return nil, err
+	}
 	variants, err := combinations("--vary", design.Vary)
 	if err != nil {
 		return nil, err
@@ -47,7 +49,7 @@ func Run(design Design, progress func(done, total int)) ([]Variant, error) {
 	}
 	total := len(variants) * len(overs) * design.Seeds
 	if design.Seeds < 1 || design.Seeds > MaxMissions || total > MaxMissions {
-		return nil, profiles.Refuse("--seeds", "gives %d missions; the limits are 1 and %d", total, MaxMissions)
+		return nil, profiles.Refuse("--seeds", "takes 1 or more, for up to %d missions in all", MaxMissions)
 	}
 	var loaded []*profiles.Profile
 	for _, variant := range variants {
@@ -90,6 +92,21 @@ func Run(design Design, progress func(done, total int)) ([]Variant, error) {
 	return results, nil
 }
 
+// checkKeys refuses a choice that a later one would silently override.
+func (d Design) checkKeys() error {
+	seen := map[string]bool{}
+	for _, choice := range slices.Concat(d.Vary, d.Over) {
+		key, _, _ := strings.Cut(choice, "=")
+		if key = strings.TrimSpace(key); seen[key] {
+			return profiles.Refuse(key, "is in --vary or --over twice; list all its values once, as KEY=a,b")
+		}
+		if seen[key] = true; strings.HasPrefix(key, "robot.") && strings.HasSuffix(key, ".link") {
+			return profiles.Refuse(key, "cannot be varied, since every robot is simulated; vary the keys of sim, such as sim.loss_pct")
+		}
+	}
+	return nil
+}
+
 func fly(profile *profiles.Profile, seed uint64, chance Chance) (*Flight, error) {
 	profile, err := chance.apply(profile, seed)
 	if err != nil {
@@ -100,7 +117,7 @@ func fly(profile *profiles.Profile, seed uint64, chance Chance) (*Flight, error)
 		return nil, err
 	}
 	if !state.Fused() {
-		return nil, errors.New("the mission gave no map; check the budgets, and fly it alone with run to see why")
+		return nil, profiles.Refuse(profile.Source.Name, "the mission gave no map; check the budgets, and fly it alone with run to see why")
 	}
 	return measure(profile, state)
 }

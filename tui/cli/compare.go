@@ -14,7 +14,6 @@ import (
 	"fieldfuse/mission/export"
 	"fieldfuse/mission/trial"
 	"fieldfuse/profiles"
-	"fieldfuse/tui/heatmap"
 )
 
 type compareCommand struct {
@@ -64,7 +63,7 @@ func (c *compareCommand) Run(env *environment) error {
 	if c.JSON {
 		return errors.Join(err, export.WriteJSON(env.out, result))
 	}
-	return errors.Join(err, printTable(env.out, result.table()), printTable(env.out, result.chart()))
+	return errors.Join(err, printTable(env.out, result.table()), printTable(env.out, lineChart(timeLabel, errorLabel, result.curves())))
 }
 
 // progressBar draws nothing unless a person is watching.
@@ -88,21 +87,26 @@ func (c comparison) write(path string) error {
 	case ".json":
 		return export.JSON(path, c)
 	case ".csv":
-		rows := [][]any{{"variant", "case", "seed", "method", "rmse", "coverage95", "path_m", "samples", "duration_s"}}
+		rows := [][]any{{"variant", "case", "seed", "method", "rmse", "coverage95", "path_m", "cost_s", "samples", "duration_s"}}
 		for _, variant := range c.Variants {
 			for _, f := range variant.Flights {
-				for _, method := range trial.Methods {
-					rows = append(rows, []any{variant.Name, f.Case, f.Seed, method, f.Scores[method].RMSE, f.Scores[method].Coverage, f.PathM, f.Samples, f.DurationS})
+				for _, method := range f.Methods() {
+					rows = append(rows, []any{variant.Name, f.Case, f.Seed, string(method), f.Scores[method].RMSE, f.Scores[method].Coverage, f.PathM, f.CostS, f.Samples, f.DurationS})
 				}
 			}
 		}
 		return export.Table(path, rows)
 	}
-	var all []export.Series
+	return export.Chart(path, timeLabel, errorLabel, c.curves())
+}
+
+const timeLabel, errorLabel = "seconds spent", "RMSE of the map so far"
+
+func (c comparison) curves() (all []export.Series) {
 	for _, variant := range c.Variants {
 		all = append(all, export.Series{Name: variant.Name, Points: variant.Curve()})
 	}
-	return export.Chart(path, "seconds spent", "RMSE of the pooled map", all)
+	return all
 }
 
 func (c comparison) table() (rows [][]string) {
@@ -112,10 +116,14 @@ func (c comparison) table() (rows [][]string) {
 		}
 		return fmt.Sprintf("%.2g", *value)
 	}
-	for i, group := range slices.Collect(slices.Chunk(c.Rows, len(trial.Methods))) {
+	rest := c.Rows
+	for i, variant := range c.Variants {
+		group := rest[:len(variant.Methods())]
 		first := group[0]
+		rest = rest[len(group):]
 		rows = append(rows,
-			[]string{fmt.Sprintf("%c  %s: %.1f samples, %.0f m, %.0f s", seriesMark(i), first.Variant, first.Samples, first.PathM, first.DurationS)},
+			[]string{fmt.Sprintf("%c %s", seriesMark(i), first.Variant)},
+			[]string{fmt.Sprintf("  %.1f samples in %.0f s; the team's path costs %.0f m, %.0f s", first.Samples, first.DurationS, first.PathM, first.CostS)},
 			[]string{"", "map", "RMSE", "95% interval", "coverage", "p against A", "p against FuDGE"})
 		for _, row := range group {
 			rows = append(rows, []string{
@@ -125,36 +133,5 @@ func (c comparison) table() (rows [][]string) {
 		}
 		rows = append(rows, nil)
 	}
-	return rows
-}
-
-func seriesMark(variant int) byte { return 'A' + byte(variant%26) }
-
-// chart draws each variant's error against time, by its letter.
-func (c comparison) chart() [][]string {
-	const cols, rows = 60, 12
-	var mostS, mostRMSE float64
-	for _, variant := range c.Variants {
-		for _, p := range variant.Curve() {
-			mostS, mostRMSE = max(mostS, p.X), max(mostRMSE, p.Y)
-		}
-	}
-	if mostRMSE == 0 {
-		return nil
-	}
-	lines := make([][]byte, rows+1)
-	for row := range lines {
-		lines[row] = []byte(strings.Repeat(" ", cols+1))
-	}
-	for i, variant := range slices.Backward(c.Variants) {
-		for _, p := range variant.Curve() {
-			lines[rows-int(p.Y/mostRMSE*rows+0.5)][int(p.X/mostS*cols+0.5)] = seriesMark(i)
-		}
-	}
-	chart := [][]string{{"RMSE of the pooled map"}}
-	for row, line := range lines {
-		label := heatmap.Number(mostRMSE*float64(rows-row)/rows, mostRMSE/100)
-		chart = append(chart, []string{strings.TrimRight(fmt.Sprintf("%9s |%s", label, line), " ")})
-	}
-	return append(chart, []string{fmt.Sprintf("%9s +%s %.0f s", "", strings.Repeat("-", cols+1), mostS)})
+	return append(rows, []string{fmt.Sprintf("Means of %d missions each. RMSE is a geometric mean; p is paired and two-sided.", len(c.Variants[0].Flights))}, nil)
 }
