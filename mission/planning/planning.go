@@ -83,7 +83,7 @@ func plannerFor(s *mission.State, robot, pending int) plan.Planner {
 
 // predictor gives the pooled mean at the nearest site. It is nil if nothing needs it or is known yet.
 func (a *Advisor) predictor(s *mission.State, b *beliefs) func(geo.Point) float64 {
-	if !s.Weights.Uses(partition.BySensor) || len(s.Data().InOrder()) == 0 {
+	if !s.Weights.Uses(partition.BySensor) || len(b.data().InOrder()) == 0 {
 		return nil
 	}
 	mean := b.forecast(pooled).Prediction().Mean
