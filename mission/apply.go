@@ -32,6 +32,8 @@ func (s *State) Apply(record Record) error {
 		s.Samples = append(s.Samples, model.Sample{Sample: gp.Sample{At: sample.At, Value: sample.Value}, TS: record.TS, Robot: robot})
 	case sample != nil && !sample.Passing:
 		s.Blanks = append(s.Blanks, sample.At)
+	case record.HandOver != nil:
+		s.enter(record.TS, robot, record.HandOver)
 	case record.Fit != nil:
 		s.Fits = append(s.Fits, *record.Fit)
 	case record.Fusion != nil:
@@ -51,7 +53,7 @@ func (s *State) isRepeat(record Record, robot int) bool {
 }
 
 func (s *State) check(r Record, robot int) error {
-	aboutMission := r.Command != nil || r.Fit != nil || r.Fusion != nil || r.Note != nil || r.End != nil
+	aboutMission := r.Command != nil || r.Briefing != nil || r.Fit != nil || r.Fusion != nil || r.Note != nil || r.End != nil
 	switch {
 	case r.N != s.N+1 || r.TS < s.TS:
 		return fmt.Errorf("record %d is out of order after record %d", r.N, s.N)
@@ -62,6 +64,8 @@ func (s *State) check(r Record, robot int) error {
 		return errors.New("the hyperparameters are not valid")
 	case r.Fusion != nil && slices.ContainsFunc(r.Fusion.Offsets, func(o fusion.Offset) bool { return o.Robot < 0 || o.Robot >= len(s.Robots) }):
 		return errors.New("an offset is of no robot")
+	case r.HandOver != nil && (r.HandOver.Check() != nil || s.Robots[robot].HandedOver):
+		return errors.New("the hand-over is repeated, or does not add up")
 	case r.End != nil && !r.End.Phase.Over():
 		return fmt.Errorf("a mission cannot end as %q", r.End.Phase)
 	}
@@ -77,6 +81,8 @@ func (b *Books) apply(record Record, robot int) {
 		b.Robots[robot].apply(record)
 	case record.Fusion != nil:
 		b.FuseWanted = false
+	case record.Briefing != nil:
+		b.applyBriefing(record.TS, record.Briefing)
 	case record.End != nil:
 		b.Phase = record.End.Phase
 	case record.Command == nil:

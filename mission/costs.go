@@ -8,12 +8,15 @@ import (
 	"fieldfuse/robotlink"
 )
 
+// RealTickS is the tick of a mission with a real link.
+const RealTickS = 0.05
+
 // TickS returns the longest time that may pass between two events of a running mission. Budgets
 // allow for it.
 func TickS(profile *profiles.Profile) float64 {
-	const realS, simulatedS, ticksAcrossArea = 0.05, 0.25, 500
+	const simulatedS, ticksAcrossArea = 0.25, 500
 	if !profile.Simulated() {
-		return realS
+		return RealTickS
 	}
 	fastestMps := 0.0
 	for _, robot := range profile.Robots {

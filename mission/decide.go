@@ -20,7 +20,7 @@ type Event struct {
 	Input Input
 }
 
-// Input is an Instruction, Proposals, Fitted, Fused, Failed or a Note.
+// Input is an Instruction, Proposals, Fitted, Fused, Failed, *Briefing, HandedOver, Resumed or a Note.
 type Input interface{ isInput() }
 
 func (Instruction) isInput() {}
@@ -28,6 +28,9 @@ func (Proposals) isInput()   {}
 func (Fitted) isInput()      {}
 func (Fused) isInput()       {}
 func (Failed) isInput()      {}
+func (*Briefing) isInput()   {}
+func (HandedOver) isInput()  {}
+func (Resumed) isInput()     {}
 func (Note) isInput()        {}
 
 // Proposals is a planner's answer. It may be stale, so each is checked afresh.
@@ -69,7 +72,15 @@ type Failed struct {
 func Decide(s *State, event Event) ([]Record, error) {
 	d := &decider{Books: s.Books, state: s, event: event, samples: len(s.Samples)}
 	d.Robots = slices.Clone(s.Robots)
-	d.forEachOut(d.observe)
+	observe, steer := d.observe, d.steer
+	if d.Profile.Plan.Silent {
+		observe, steer = d.attend, d.await
+	}
+	if input, ok := event.Input.(Resumed); ok {
+		d.resume(input)
+		return d.records, nil // there is no telemetry yet
+	}
+	d.forEachOut(observe)
 	var refusal error
 	switch input := event.Input.(type) {
 	case Instruction:
@@ -89,10 +100,14 @@ func Decide(s *State, event Event) ([]Record, error) {
 		d.fusedAll = input.Samples == d.samples
 	case Failed:
 		d.carryOnAfter(input)
+	case *Briefing:
+		d.emit(noRobot, Record{Briefing: input})
+	case HandedOver:
+		d.takeHandOver(input)
 	case Note:
 		d.emit(noRobot, Record{Note: &input})
 	}
-	d.forEachOut(d.steer)
+	d.forEachOut(steer)
 	if d.Phase == Running && d.AllParked() && (d.samples == 0 || d.fusedAll || s.Fused() && d.samples == len(s.Samples)) {
 		d.end()
 	}
@@ -154,7 +169,9 @@ func (d *decider) end() {
 
 func (d *decider) carryOnAfter(f Failed) {
 	d.warn(noRobot, "%s failed, so the last good map and plan stand: %s", f.Work, f.Problem)
-	d.fusedAll = f.Work == Fusing
+	if d.fusedAll = f.Work == Fusing; f.Work == Planning && d.Profile.Plan.Silent {
+		d.brief(nil)
+	}
 	d.forEachOut(func(robot int) {
 		if f.Work == Planning && d.Robots[robot].Waiting() {
 			d.emit(robot, Record{Dropped: &Dropped{Reason: "the planner failed"}})
@@ -163,6 +180,10 @@ func (d *decider) carryOnAfter(f Failed) {
 }
 
 func (d *decider) considerAll(proposals Proposals) {
+	if d.Profile.Plan.Silent {
+		d.brief(proposals)
+		return
+	}
 	for _, proposal := range proposals {
 		switch {
 		case d.Phase != Running || !d.Robots[proposal.Robot].Waiting():

@@ -22,6 +22,8 @@ func (d *decider) obey(in Instruction) error {
 		return fmt.Errorf("the team has no robot %q", in.Robot)
 	case d.Phase.Over():
 		return errors.New("the mission is over")
+	case in.Verb == Set && d.Phase == Running && d.Profile.Plan.Silent:
+		return errors.New("the robots of a silent mission keep the settings that they left with; hold or recall them")
 	case in.Verb == Set:
 		return d.set(robot, in.Command)
 	case in.Verb == Start:
@@ -45,10 +47,10 @@ func (d *decider) obey(in Instruction) error {
 func (d *decider) abandon() {
 	d.emit(noRobot, Record{Command: &Command{Verb: Abandon}})
 	d.forEachOut(func(robot int) {
-		if r := &d.Robots[robot]; r.Launched() && r.Pilot == "" && !r.Doing(robotlink.Park) {
+		if r := &d.Robots[robot]; r.Launched() && r.Pilot == "" && !r.Doing(robotlink.Park) && !d.Profile.Plan.Silent {
 			d.order(robot, robotlink.Hold)
 		}
-		d.emit(robot, Record{Parked: &Parked{Away: !d.atHome(robot), Reason: "abandoned"}})
+		d.emit(robot, Record{Parked: &Parked{Away: !d.atHome(robot) || d.Robots[robot].DueTS > 0, Reason: "abandoned"}})
 	})
 }
 
@@ -77,6 +79,9 @@ func (d *decider) instruct(robot int, verb Verb) error {
 	switch {
 	case r.Parked != nil || r.Doing(robotlink.Park):
 		return fmt.Errorf("%s has finished", r.Name)
+	case d.Profile.Plan.Silent && (verb == Recall || verb == Hold || verb == Resume):
+		d.relay(robot, verb)
+		return nil
 	case verb == Recall:
 		return d.recall(robot)
 	case verb == Hold:

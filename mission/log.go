@@ -11,17 +11,18 @@ import (
 
 // Entry is a line of the event log. Its text is safe to print.
 type Entry struct {
-	TS float64
+	TS float64 `json:"t_s"`
 	// Robot is −1 in a line about the whole mission.
-	Robot int
+	Robot int `json:"-"`
 	Note
+}
+
+func say(level Level, format string, args ...any) Note {
+	return Note{level, profiles.Printable(strings.TrimSpace(fmt.Sprintf(format, args...)))}
 }
 
 // describe returns a record's line in the log. Routine records have none.
 func describe(r Record, profile *profiles.Profile) Note {
-	say := func(level Level, format string, args ...any) Note {
-		return Note{level, profiles.Printable(strings.TrimSpace(fmt.Sprintf(format, args...)))}
-	}
 	switch {
 	case r.Command != nil:
 		return say(Notice, "%s", r.Command.describe())
@@ -33,7 +34,7 @@ func describe(r Record, profile *profiles.Profile) Note {
 		return say(Detail, "goal: %s", r.Goal.Reason)
 	case r.Closed != nil:
 		return say(Warning, "read a depth of %.3g m and is backing out; that patch is closed to boats", r.Closed.DepthM)
-	case r.Order != nil && r.Order.Action == robotlink.Return:
+	case r.Order != nil && r.Order.Action == robotlink.Return && !profile.Plan.Silent:
 		return say(Warning, "as a last resort, its autopilot is bringing it straight home")
 	case r.Dropped != nil:
 		return say(Notice, "goal dropped: %s", r.Dropped.Reason)
@@ -43,6 +44,16 @@ func describe(r Record, profile *profiles.Profile) Note {
 		return say(Warning, "turning home: %s", r.TurnHome.Reason)
 	case r.TurnHome != nil:
 		return say(Notice, "turning home: %s", r.TurnHome.Reason)
+	case r.HandOver != nil && r.HandOver.Parked.Away:
+		return say(Warning, "handed over %d samples, but is not home: %s", len(r.HandOver.Samples), r.HandOver.Parked.Reason)
+	case r.HandOver != nil:
+		return say(Notice, "home, and has handed over %d samples", len(r.HandOver.Samples))
+	case r.Contact != nil && r.Contact.Overdue:
+		return say(Warning, "overdue: %s", r.Contact.Trouble)
+	case r.Contact != nil && r.Contact.Silent && profile.Plan.Silent:
+		return say(Notice, "%s", r.Contact.Trouble)
+	case r.Contact != nil && r.Contact.Pilot == "" && profile.Plan.Silent:
+		return say(Notice, "in contact")
 	case r.Contact != nil && r.Contact.Silent:
 		return say(Warning, "contact lost: %s", cmp.Or(r.Contact.Trouble, "no heartbeat"))
 	case r.Contact != nil && (r.Contact.Control == robotlink.Failsafe || r.Contact.Control == robotlink.Released):
@@ -79,4 +90,13 @@ func (c Command) describe() string {
 		return fmt.Sprintf("%s set to %.7g", c.Setting, c.Value)
 	}
 	return "operator: " + string(c.Verb)
+}
+
+// ClockText writes a time of a mission as minutes and seconds, with hours if there are any.
+func ClockText(seconds float64) string {
+	whole := int(min(seconds, 1e9))
+	if whole >= 3600 {
+		return fmt.Sprintf("%d:%02d:%02d", whole/3600, whole/60%60, whole%60)
+	}
+	return fmt.Sprintf("%02d:%02d", whole/60, whole%60)
 }

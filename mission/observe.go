@@ -23,6 +23,10 @@ func (b *Books) PositionAt(robot int, tS float64, telemetry robotlink.Telemetry)
 		now.At, now.Stale = telemetry.At, telemetry.FixAgeS > staleAfterS
 	}
 	now.MeterWh, now.BatteryPct, now.LossPct = telemetry.MeterWh, telemetry.BatteryPct, math.Round(telemetry.LossPct)
+	if spent := telemetry.Agent.Spent; b.Profile.Plan.Silent {
+		now.Used = profiles.Amounts{S: spent.S, M: spent.M, Wh: spent.Wh} // its samples count once they are handed over
+		return now
+	}
 	if r.PositionTS < 0 || r.PositionTS >= tS {
 		return now
 	}
@@ -58,15 +62,23 @@ func (d *decider) recordPosition(robot int) {
 	}
 }
 
+// observeNews records a robot's position, when that is due, and whatever it says.
+func (d *decider) observeNews(robot int) {
+	if r := &d.Robots[robot]; d.event.TS-r.PositionTS >= trackEveryS && !d.Profile.Sim.Ideal && !r.Silent {
+		d.recordPosition(robot)
+	}
+	for _, text := range d.event.Telemetry[robot].Notices {
+		if !d.Profile.Plan.Silent {
+			text = "says: " + text
+		}
+		d.warn(robot, "%s", text)
+	}
+}
+
 // observe records what a robot's telemetry says.
 func (d *decider) observe(robot int) {
 	r, telemetry := &d.Robots[robot], d.event.Telemetry[robot]
-	if d.event.TS-r.PositionTS >= trackEveryS && !d.Profile.Sim.Ideal && !r.Silent {
-		d.recordPosition(robot)
-	}
-	for _, text := range telemetry.Notices {
-		d.warn(robot, "says: %s", text)
-	}
+	d.observeNews(robot)
 	for _, reading := range telemetry.Readings {
 		d.observeReading(robot, reading)
 	}

@@ -16,7 +16,7 @@ var ErrNotReady = errors.New("is not ready")
 // Preflight returns a robot's checks: those of its link, and those that need the profile.
 func (b *Books) Preflight(robot int, telemetry robotlink.Telemetry) []robotlink.Check {
 	r, checks := &b.Robots[robot], slices.Clip(telemetry.Checks)
-	if !telemetry.Fixed || len(checks) == 1 {
+	if _, blocked := robotlink.Blocking(checks); !telemetry.Fixed || blocked && len(checks) == 1 {
 		return checks // nothing else is known of a robot that is not heard
 	}
 	checks = append(checks, b.checkBattery(telemetry.BatteryPct))

@@ -31,6 +31,8 @@ type Record struct {
 	TurnHome *TurnHome          `json:"turn_home,omitempty"`
 	Contact  *Contact           `json:"contact,omitempty"`
 	Parked   *Parked            `json:"parked,omitempty"`
+	Briefing *Briefing          `json:"briefing,omitempty"`
+	HandOver *HandOver          `json:"hand_over,omitempty"`
 	Fit      *model.Fit         `json:"fit,omitempty"`
 	Fusion   *model.Fusion      `json:"fusion,omitempty"`
 	Note     *Note              `json:"note,omitempty"`
@@ -128,6 +130,8 @@ type Contact struct {
 	// Silent is true while it cannot be commanded, and Trouble says why.
 	Silent  bool   `json:"silent,omitempty"`
 	Trouble string `json:"trouble,omitempty"`
+	// Overdue is true for a robot of a silent mission that is unheard past its expected return.
+	Overdue bool `json:"overdue,omitempty"`
 	// Pilot, while it is not ours, says what it is doing, and Control who has it.
 	Pilot   string            `json:"pilot,omitempty"`
 	Control robotlink.Control `json:"control,omitempty"`

@@ -30,7 +30,7 @@ func (r *Robot) apply(record Record) {
 		}
 		r.forgetGoal()
 	case record.Route != nil:
-		r.Route, r.Arrived = record.Route.Waypoints, false
+		r.applyRoute(record.TS, record.Route.Waypoints)
 	case record.Order != nil:
 		r.applyOrder(record.TS, *record.Order)
 	case record.Outcome != nil:
@@ -40,9 +40,21 @@ func (r *Robot) apply(record Record) {
 		r.forgetGoal()
 	case record.Contact != nil:
 		r.applyContact(record.TS, *record.Contact)
+	case record.HandOver != nil:
+		r.applyHandOver(record.HandOver)
 	case record.Parked != nil:
 		r.Parked, r.Busy, r.Held = record.Parked, false, false
 		r.forgetGoal()
+	}
+}
+
+// applyRoute allows far more time than any wind that a robot can work in would take.
+func (r *Robot) applyRoute(tS float64, waypoints []geo.Point) {
+	const slowness, legS, launchS = 5, 30, 60
+	r.Route, r.Arrived, r.ReachByTS = waypoints, false, tS+launchS+robotlink.ClimbS(r.AltitudeM)
+	from := r.At
+	for _, to := range waypoints {
+		r.ReachByTS, from = r.ReachByTS+legS+slowness*from.DistanceTo(to)/r.SpeedMps, to
 	}
 }
 
@@ -95,7 +107,7 @@ func (r *Robot) applyOrder(tS float64, order robotlink.Order) {
 }
 
 func (r *Robot) applyOutcome(tS float64, outcome robotlink.Outcome) {
-	r.Busy = false
+	r.Busy, r.AnsweredID = false, outcome.OrderID
 	switch {
 	case outcome.Problem != "" && r.Homing != nil:
 		r.Setbacks, r.FailingTS = r.Setbacks+1, cmp.Or(r.FailingTS, tS)

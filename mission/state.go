@@ -62,8 +62,8 @@ type State struct {
 
 // Fix is a point of a track.
 type Fix struct {
-	TS float64
-	At geo.Point
+	TS float64   `json:"t_s"`
+	At geo.Point `json:"at"`
 }
 
 // Robot is one robot's settings and progress.
@@ -87,6 +87,8 @@ type Robot struct {
 	Order   robotlink.Order
 	OrderTS float64
 	Busy    bool
+	// AnsweredID is that of the last order to have ended.
+	AnsweredID int
 	// LegFrom and LegTo are the ends of its last go-to.
 	LegFrom, LegTo geo.Point
 	// Underway is true while we have command of a launched robot.
@@ -106,9 +108,15 @@ type Robot struct {
 	// Route holds the waypoints still to reach. Arrived is true once they are all behind.
 	Route   []geo.Point
 	Arrived bool
-	Held    bool
-	Homing  *TurnHome
-	Parked  *Parked
+	// ReachByTS is when a goal at the end of the route counts as out of its reach.
+	ReachByTS float64
+	Held      bool
+	Homing    *TurnHome
+	Parked    *Parked
+
+	// DueTS is when a robot that has been left to its agent is expected back, or 0.
+	DueTS      float64
+	HandedOver bool
 }
 
 // Rejections counts a robot's rejected readings by reason, latest reason last.
@@ -185,7 +193,7 @@ func (r *Robot) Working() bool {
 
 // Waiting reports whether the robot needs a goal.
 func (r *Robot) Waiting() bool {
-	return r.Working() && !r.Held && r.Goal == nil && !r.Busy && !r.Retake
+	return r.Working() && !r.Held && r.Goal == nil && !r.Busy && !r.Retake && r.DueTS == 0
 }
 
 // Doing reports whether an order of some kind is in progress.

@@ -123,10 +123,14 @@ func (d *decider) guard(robot int) {
 	if r.Goal != nil && (r.Route != nil || r.Arrived) && !d.batteryIsLow(now) {
 		tariff := d.tariff(robot, now)
 		budget, forbidden := tariff.forbids(d.restOfErrand(r, &tariff, now.At))
-		if !forbidden {
+		switch {
+		case forbidden:
+			d.emit(robot, Record{Dropped: &Dropped{Reason: fmt.Sprintf("%s no longer allows it", budget)}})
+		case r.Doing(robotlink.GoTo) && d.event.TS > r.ReachByTS:
+			d.emit(robot, Record{Dropped: &Dropped{"it did not get there in time, but another robot may", &r.Goal.At}})
+		default:
 			return
 		}
-		d.emit(robot, Record{Dropped: &Dropped{Reason: fmt.Sprintf("%s no longer allows it", budget)}})
 	}
 	if cause, reason, must := d.mustTurnHome(robot); must {
 		d.turnHome(robot, cause, reason)

@@ -33,6 +33,8 @@ type Check struct {
 	Text    string
 	// Slow marks a wait that is normal, and can last a minute or two.
 	Slow bool
+	// Advancing marks one that is known to be getting somewhere, however long it takes.
+	Advancing bool
 	// Offer, if set, would put it right.
 	Offer Remedy
 }

@@ -15,6 +15,12 @@ type Link interface {
 	Remedy(nowS float64, remedy Remedy)
 }
 
+// Rejoiner is a Link that must be told when it takes over from one that was cut off.
+type Rejoiner interface {
+	// Rejoin comes before the first poll, with the last order and whether someone else had the robot.
+	Rejoin(nowS float64, last Order, piloted bool)
+}
+
 // Action is what an order asks for.
 type Action string
 
@@ -32,8 +38,10 @@ const (
 	Park Action = "park"
 	// Stow disarms a parked boat. Once our heartbeat stops, its failsafe would drive it off.
 	Stow Action = "stow"
-	// Return is the autopilot's own straight way home.
+	// Return is the autopilot's own straight way home. To an agent, it is a recall.
 	Return Action = "return"
+	// CarryOn, to an agent, ends a hold or a recall. Only Launch takes a robot back from a pilot.
+	CarryOn Action = "carry_on"
 )
 
 // Order is one thing for a robot to do.
@@ -107,12 +115,24 @@ type Telemetry struct {
 	// OrderID is that of the latest order to have been sent, and Outcome that of the latest to have ended.
 	OrderID int
 	Outcome Outcome
+	// Agent is zero but in a silent mission.
+	Agent Agent
 
 	// The rest is what is new since the last poll. Lowest is the lowest good reading, sample or not.
 	Readings []Reading
 	Lowest   *Reading
 	Notices  []string
 }
+
+// Agent is what a robot's own agent last said.
+type Agent struct {
+	Started bool
+	Doing   string
+	Spent   Spent
+}
+
+// Spent is how much of each resource a robot has used.
+type Spent struct{ S, M, Samples, Wh float64 }
 
 // Forget clears what is new, once it has been dealt with.
 func (t *Telemetry) Forget() { t.Readings, t.Lowest, t.Notices = nil, nil, nil }

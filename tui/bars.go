@@ -13,9 +13,9 @@ import (
 func (c *Console) header() string {
 	t, s := &c.theme, &c.snapshot
 	left := t.badge.Render(" fieldfuse ") + " " + t.strong.Render(s.Name) + t.dim.Render(fmt.Sprintf(" %s %s %s %s", t.dot, s.Field, t.dot, s.Planner))
-	clock := clockText(s.Clock.TS)
+	clock := mission.ClockText(s.Clock.TS)
 	if s.Clock.Replay {
-		clock += "/" + clockText(s.Clock.EndS)
+		clock += "/" + mission.ClockText(s.Clock.EndS)
 	}
 	var parts []string
 	if !c.inSetup() {

@@ -15,7 +15,7 @@ func (c *Console) eventsPanel(outer size) block {
 	height, width := outer.inner().height, textWidth(outer)
 	var lines []string
 	for _, entry := range log[max(len(log)-height, 0):] {
-		who, stamp := t.dim.Render(t.dot), clockText(entry.TS)
+		who, stamp := t.dim.Render(t.dot), mission.ClockText(entry.TS)
 		if entry.Robot >= 0 {
 			who = t.tag(entry.Robot)
 		}

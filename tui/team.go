@@ -109,13 +109,13 @@ func (c *Console) robotLabel(i, width int) string {
 	switch robot.Activity {
 	case view.Home, view.Ready:
 		style = t.good
-	case view.Held, view.Returning, view.Parking:
+	case view.Held, view.Returning, view.Parking, view.Away:
 		style = t.warn
-	case view.NotReady, view.Silent, view.Piloted, view.InFailsafe, view.Restarted, view.Stranded:
+	case view.NotReady, view.Silent, view.Piloted, view.InFailsafe, view.Restarted, view.Stranded, view.Overdue:
 		style = t.bad
 	default:
 	}
-	return pointer + t.tag(i) + " " + name + " " + style.Render(fmt.Sprintf("%-9s", robot.Activity))
+	return pointer + t.tag(i) + " " + name + " " + style.Render(fmt.Sprintf("%-10s", robot.Activity))
 }
 
 // robotFigures are its samples, battery and link, in fewer words where there is less room.
@@ -123,7 +123,7 @@ func (c *Console) robotFigures(robot *view.Robot, width int) string {
 	t := &c.theme
 	link := t.good.Render("ok")
 	switch {
-	case c.replaying() || robot.Activity == view.Home:
+	case c.replaying() || robot.Activity == view.Home || robot.Activity == view.Away:
 		link = t.dim.Render("--")
 	case robot.SilenceS > robotlink.SilentAfterS/2:
 		link = t.bad.Render(fmt.Sprintf("%.0fs", min(robot.SilenceS, 999)))

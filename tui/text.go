@@ -107,14 +107,6 @@ func window(lines []string, keep, height int) []string {
 	return lines[from:min(from+height, len(lines))]
 }
 
-func clockText(seconds float64) string {
-	whole := int(min(seconds, 1e9))
-	if whole >= 3600 {
-		return fmt.Sprintf("%d:%02d:%02d", whole/3600, whole/60%60, whole%60)
-	}
-	return fmt.Sprintf("%02d:%02d", whole/60, whole%60)
-}
-
 // figure writes a value to about three digits.
 func figure(value float64) string { return heatmap.Number(value, math.Abs(value)/100) }
 

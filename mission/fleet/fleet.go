@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 
+	"fieldfuse/mission/silent"
 	"fieldfuse/profiles"
 	"fieldfuse/robotlink"
 	"fieldfuse/robotlink/autopilot"
@@ -23,20 +25,29 @@ type Fleet struct {
 	Log func(robot int, nowS float64, frame []byte)
 	// Simulated holds the far end of each link that is simulated, by robot.
 	Simulated map[int]*sim.Robot
+	// In a silent mission Agents holds the same links, and Boards one for each agent that is to run here.
+	Agents []*silent.Link
+	Boards []Board
 
-	profile *profiles.Profile
-	ideal   []*sim.Ideal
-	streams []*port.Stream
-	forward func(frame []byte)
+	profile         *profiles.Profile
+	seed, missionID uint64
+	epoch           uint32
+	refusal         error
+	ideal           []*sim.Ideal
+	streams         []*port.Stream
+	forward         func(frame []byte)
 }
 
 // Open opens every link, and sends nothing. A port that cannot be opened is tried again and again,
 // unless no robot has one that can.
-func Open(profile *profiles.Profile, seed uint64) (*Fleet, error) {
+func Open(profile *profiles.Profile, seed, missionID uint64) (*Fleet, error) {
 	if err := check(profile); err != nil {
 		return nil, err
 	}
-	f := &Fleet{profile: profile, Simulated: map[int]*sim.Robot{}}
+	f := &Fleet{profile: profile, seed: seed, missionID: missionID, epoch: 1, Simulated: map[int]*sim.Robot{}}
+	if !profile.Simulated() {
+		f.epoch = rand.Uint32()
+	}
 	if address, err := port.ParseAddress(profile.Station.Forward); err == nil {
 		// Whatever comes back is never read, so nobody can command a robot this way.
 		watcher := address.SendTo()
@@ -52,7 +63,12 @@ func Open(profile *profiles.Profile, seed uint64) (*Fleet, error) {
 		switch {
 		case profile.Sim.Ideal:
 			f.ideal = append(f.ideal, sim.NewIdeal(simulated(i)))
-			buses[key] = func(int) robotlink.Link { return f.ideal[i] }
+			buses[key] = func(int) robotlink.Link {
+				if profile.Plan.Silent {
+					return f.idealAgent(i, f.ideal[i])
+				}
+				return f.ideal[i]
+			}
 		case robot.Simulated():
 			if key = string(robot.Protocol); buses[key] == nil || !profile.Sim.SharedLink {
 				networks[key] = &sim.Network{}
@@ -71,9 +87,9 @@ func Open(profile *profiles.Profile, seed uint64) (*Fleet, error) {
 			refusals = append(refusals, refuse(profile, robot, "link", faults[key]))
 		}
 	}
-	if len(refusals) == len(profile.Robots) {
+	if len(refusals) == len(profile.Robots) || f.refusal != nil {
 		_ = f.Close()
-		return nil, errors.Join(refusals...)
+		return nil, errors.Join(append(refusals, f.refusal)...)
 	}
 	return f, nil
 }
@@ -87,6 +103,9 @@ func (f *Fleet) sysID(robot int) uint8 {
 
 // bus returns a function that puts a robot on a port.
 func (f *Fleet) bus(p port.Port, protocol profiles.Protocol) func(robot int) robotlink.Link {
+	if f.profile.Plan.Silent {
+		return f.agents(p)
+	}
 	if protocol == profiles.Plain {
 		bus := plain.NewBus(p)
 		return func(i int) robotlink.Link {
@@ -94,18 +113,23 @@ func (f *Fleet) bus(p port.Port, protocol profiles.Protocol) func(robot int) rob
 		}
 	}
 	bus := autopilot.NewBus(p, f.profile.Station.SysID, f.forward)
-	return func(i int) robotlink.Link {
-		robot := f.profile.Robots[i]
-		sensor, _ := mavlink.ParseSensor(robot.Sensor)
-		return bus.Add(autopilot.Config{
-			Spec: specOf(f.profile, robot), SysID: f.sysID(i), Sensor: sensor, SensorComponent: robot.Calibration.Component,
-			Surroundings: surroundings(f.profile, robot),
-			Log: func(nowS float64, frame []byte) {
-				if f.Log != nil {
-					f.Log(i, nowS, frame)
-				}
-			},
-		})
+	return func(i int) robotlink.Link { return bus.Add(f.vehicle(i, f.sysID(i))) }
+}
+
+func (f *Fleet) vehicle(i int, sysID uint8) autopilot.Config {
+	robot := f.profile.Robots[i]
+	sensor, _ := mavlink.ParseSensor(robot.Sensor)
+	return autopilot.Config{
+		Spec: specOf(f.profile, robot), SysID: sysID, Sensor: sensor, SensorComponent: robot.Calibration.Component,
+		Surroundings: surroundings(f.profile, robot), Log: f.logOf(i),
+	}
+}
+
+func (f *Fleet) logOf(robot int) func(nowS float64, frame []byte) {
+	return func(nowS float64, frame []byte) {
+		if f.Log != nil {
+			f.Log(robot, nowS, frame)
+		}
 	}
 }
 
@@ -119,6 +143,9 @@ func check(profile *profiles.Profile) error {
 	for i, robot := range profile.Robots {
 		if _, err := mavlink.ParseSensor(robot.Sensor); err != nil {
 			return refuse(profile, robot, "sensor", err)
+		}
+		if profile.Plan.Silent && robot.Protocol == profiles.Plain {
+			return refuse(profile, robot, "protocol", errors.New(`is plain, and an agent needs a MAVLink autopilot to forward for it; set plan.comms = "live"`))
 		}
 		if robot.SysID == profile.Station.SysID {
 			return refuse(profile, robot, "sysid", errors.New("is also station.sysid; give each its own"))

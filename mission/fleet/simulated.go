@@ -37,9 +37,13 @@ func simulator(profile *profiles.Profile, seed uint64) func(robot int) sim.Confi
 		if robot.Protocol == profiles.Plain {
 			firmware = sim.Plain
 		}
+		stationID := profile.Station.SysID
+		if profile.Plan.Silent {
+			stationID = simulatedID(profile, i) // its failsafe listens for its own agent
+		}
 		return sim.Config{
 			Spec: specOf(profile, robot), Firmware: firmware, Type: vehicleTypes[robot.Kind], Sensor: sensor,
-			SysID: simulatedID(profile, i), StationID: profile.Station.SysID,
+			SysID: simulatedID(profile, i), StationID: stationID,
 			Start: robot.Home, PowerW: robot.PowerW, BatteryWh: robot.BatteryWh, Field: field, NoiseSD: robot.NoiseSD,
 			WindMps: world.WindMps, AccelMps2: world.AccelMps2, GPSNoiseM: world.GPSNoiseM,
 			Radio: sim.Radio{LossPct: world.LossPct, LatencyS: world.LatencyS, Baud: world.Baud, RangeM: world.RangeM},
@@ -51,9 +55,12 @@ func simulator(profile *profiles.Profile, seed uint64) func(robot int) sim.Confi
 // Server runs a profile's robots in real time, each behind a port of its own.
 type Server struct {
 	// Links holds each robot's link, as a profile would give it.
-	Links  []string
-	robots []*sim.Robot
-	ports  []*port.Stream
+	Links []string
+	// AgentLinks holds, for a silent mission, the pty that each robot's agent is to open.
+	AgentLinks []string
+	// ends holds the simulator's end of each of ports.
+	ends  []port.Port
+	ports []*port.Stream
 }
 
 // NewServer simulates every robot of a profile. One whose link is UDP on this machine sends there.
@@ -79,7 +86,14 @@ func NewServer(profile *profiles.Profile, seed uint64, firstUDPPort int) (*Serve
 		} else if stream, address, err = port.ServePty(); err != nil {
 			return nil, errors.Join(err, closeAll(s.ports))
 		}
-		s.Links, s.ports, s.robots = append(s.Links, address.String()), append(s.ports, stream), append(s.robots, sim.New(simulated(i)))
+		served := sim.New(simulated(i))
+		if s.Links, s.ports, s.ends = append(s.Links, address.String()), append(s.ports, stream), append(s.ends, served); !profile.Plan.Silent {
+			continue
+		}
+		if stream, address, err = port.ServePty(); err != nil {
+			return nil, errors.Join(err, closeAll(s.ports))
+		}
+		s.AgentLinks, s.ports, s.ends = append(s.AgentLinks, address.String()), append(s.ports, stream), append(s.ends, served.Companion())
 	}
 	return s, nil
 }
@@ -95,11 +109,11 @@ func (s *Server) Run(ctx context.Context) error {
 		case <-ticker.C:
 		}
 		nowS := time.Since(started).Seconds()
-		for i, robot := range s.robots {
+		for i, end := range s.ends {
 			if heard := s.ports[i].Receive(nowS); len(heard) > 0 {
-				robot.Send(nowS, heard, false)
+				end.Send(nowS, heard, false)
 			}
-			if said := robot.Receive(nowS); len(said) > 0 {
+			if said := end.Receive(nowS); len(said) > 0 {
 				s.ports[i].Send(nowS, said, false)
 			}
 		}

@@ -50,9 +50,8 @@ func CheckFree(folder string) error {
 	return nil
 }
 
-// NewFolder makes a folder under missions/ that no other process has.
-func NewFolder(profileName string, at time.Time) (string, error) {
-	const parent = "missions"
+// NewFolder makes a folder under a parent that no other process has.
+func NewFolder(parent, profileName string, at time.Time) (string, error) {
 	if err := os.MkdirAll(parent, 0o755); err != nil {
 		return "", err
 	}

@@ -3,6 +3,7 @@ package journal
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,14 +21,16 @@ const (
 	FileName = "journal.jsonl"
 	// Format is the version of the journal that this program writes. Each version so far only adds
 	// keys to the one before, so all are read alike.
-	Format = 2
+	Format = 3
 )
 
 // Header is the first line: all that a replay needs beside the records.
 type Header struct {
-	Format    int               `json:"format_version"`
-	StartedAt time.Time         `json:"started_at"`
-	Seed      uint64            `json:"seed"`
+	Format    int       `json:"format_version"`
+	StartedAt time.Time `json:"started_at"`
+	Seed      uint64    `json:"seed"`
+	// MissionID is shared by the console and the agents of one mission.
+	MissionID uint64            `json:"mission_id,omitempty,string"`
 	Profile   *profiles.Profile `json:"profile"`
 }
 
@@ -41,6 +44,8 @@ type Mission struct {
 	State *mission.State
 	// Skipped, if set, says what was left unread at the end of the file.
 	Skipped string
+	// wholeBytes is where the last whole record ends, short of its newline.
+	wholeBytes int64
 }
 
 // Read opens a mission by its folder or its journal. A journal that was cut short gives every
@@ -68,12 +73,21 @@ func Read(path string) (*Mission, error) {
 func parse(text io.Reader) (*Mission, error) {
 	lines := bufio.NewScanner(text)
 	lines.Buffer(nil, profiles.MaxInputBytes-1)
+	var readBytes int64
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		line, _, ended := bytes.Cut(data, []byte("\n"))
+		if !ended && (!atEOF || len(data) == 0) {
+			return 0, nil, nil
+		}
+		readBytes += int64(len(line)) + 1
+		return min(len(line)+1, len(data)), line, nil
+	})
 	lines.Scan()
 	header, err := parseHeader(lines.Bytes())
 	if err != nil {
 		return nil, fmt.Errorf("line 1: %w", err)
 	}
-	stored := &Mission{Header: header, State: mission.NewState(header.Profile, header.Seed)}
+	stored := &Mission{Header: header, State: mission.NewState(header.Profile, header.Seed), wholeBytes: readBytes - 1}
 	junkFrom := 0
 	for line := 2; lines.Scan(); line++ {
 		var record mission.Record
@@ -87,7 +101,7 @@ func parse(text io.Reader) (*Mission, error) {
 			if err := stored.State.Apply(record); err != nil {
 				return nil, fmt.Errorf("line %d: %w; restore it from a copy, or cut the file before it", line, err)
 			}
-			stored.Records = append(stored.Records, record)
+			stored.Records, stored.wholeBytes = append(stored.Records, record), readBytes-1
 		}
 	}
 	if junkFrom > 0 {

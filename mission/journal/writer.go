@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"fieldfuse/mission"
 	"fieldfuse/profiles"
 	"fieldfuse/robotlink/mavlink"
@@ -26,6 +28,7 @@ const (
 type Writer struct {
 	// durable makes each write of the journal reach the disk itself.
 	durable      bool
+	lock         *flock.Flock
 	wake, stored chan struct{}
 	closing      chan struct{}
 	closed       sync.WaitGroup
@@ -53,21 +56,33 @@ func Create(folder string, header Header) (*Writer, error) {
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return nil, err
 	}
-	file, err := os.OpenFile(filepath.Join(folder, FileName), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if errors.Is(err, fs.ErrExist) {
-		return nil, CheckFree(folder)
-	} else if err != nil {
+	held, err := lock(folder)
+	if err != nil {
 		return nil, err
 	}
-	w := &Writer{
-		durable: !header.Profile.Simulated(), spools: []*spool{{file: file}}, tlogs: map[int]*spool{},
+	file, err := os.OpenFile(filepath.Join(folder, FileName), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if errors.Is(err, fs.ErrExist) {
+		err = CheckFree(folder)
+	} else if err == nil {
+		err = json.NewEncoder(file).Encode(header)
+	}
+	if err != nil {
+		_ = file.Close()
+		unlock(held)
+		return nil, err
+	}
+	return newWriter(folder, header.Profile, held, file)
+}
+
+func newWriter(folder string, profile *profiles.Profile, held *flock.Flock, file *os.File) (w *Writer, err error) {
+	w = &Writer{
+		durable: !profile.Simulated(), lock: held, spools: []*spool{{file: file}}, tlogs: map[int]*spool{},
 		wake: make(chan struct{}, 1), stored: make(chan struct{}, 1), closing: make(chan struct{}),
 	}
 	w.encoder = json.NewEncoder(&w.spools[0].pending)
-	err = w.encoder.Encode(header)
-	for i, robot := range header.Profile.Robots {
-		if err == nil && !header.Profile.Sim.Ideal && robot.Protocol == profiles.MAVLink {
-			if file, err = os.Create(filepath.Join(folder, robot.Name+".tlog")); err == nil {
+	for i, robot := range profile.Robots {
+		if err == nil && !profile.Sim.Ideal && robot.Protocol == profiles.MAVLink {
+			if file, err = os.OpenFile(filepath.Join(folder, robot.Name+".tlog"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644); err == nil {
 				w.tlogs[i] = &spool{file: file}
 				w.spools = append(w.spools, w.tlogs[i])
 			}
@@ -88,7 +103,7 @@ func (w *Writer) Append(records []mission.Record) {
 		if err := w.encoder.Encode(&records[i]); err != nil {
 			w.fault = err
 		}
-		if w.appendedN = records[i].N; records[i].Order != nil || records[i].Sample != nil {
+		if w.appendedN = records[i].N; records[i].Order != nil || records[i].Sample != nil || records[i].HandOver != nil {
 			signal(w.wake)
 		}
 	}
@@ -125,6 +140,7 @@ func (w *Writer) Close() error {
 	for _, s := range w.spools {
 		err = errors.Join(err, s.file.Sync(), s.file.Close())
 	}
+	unlock(w.lock)
 	return err
 }
 

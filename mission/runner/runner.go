@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"sync"
 	"time"
@@ -43,15 +44,18 @@ type Result struct {
 
 // Runner runs one mission. It implements view.Mission.
 type Runner struct {
-	config   Config
-	fleet    *fleet.Fleet
-	viewer   *view.Viewer
-	requests chan request
-	done     chan struct{}
+	config    Config
+	missionID uint64
+	fleet     *fleet.Fleet
+	viewer    *view.Viewer
+	requests  chan request
+	done      chan struct{}
 
 	// These belong to the goroutine in Run.
 	clock clock
 	work  workshop
+	// agents are those of the simulated robots of a silent mission.
+	agents []*Agent
 	// writer is nil until the start; setupRecords wait for it.
 	writer       *journal.Writer
 	setupRecords []mission.Record
@@ -77,18 +81,30 @@ func New(config Config) (*Runner, error) {
 	if err := journal.CheckFree(config.Folder); err != nil && config.Folder != "" {
 		return nil, err
 	}
-	links, err := fleet.Open(config.Profile, config.Seed)
+	missionID := config.Seed | 1<<63
+	if !config.Profile.Simulated() {
+		missionID = rand.Uint64()
+	}
+	links, err := fleet.Open(config.Profile, config.Seed, missionID)
 	if err != nil {
 		return nil, err
 	}
+	r := newRunner(config, links, missionID)
+	r.poll()
+	return r, nil
+}
+
+func newRunner(config Config, links *fleet.Fleet, missionID uint64) *Runner {
 	r := &Runner{
-		config: config, fleet: links, viewer: view.NewViewer(config.Profile),
+		config: config, missionID: missionID, fleet: links, viewer: view.NewViewer(config.Profile),
 		requests: make(chan request), done: make(chan struct{}),
 		clock: newClock(config.Profile, config.Speed), work: newWorkshop(), remedied: map[remedyFor]bool{},
 		state: mission.NewState(config.Profile, config.Seed), files: view.Files{Folder: config.Folder},
 	}
-	r.poll()
-	return r, nil
+	for _, board := range links.Boards {
+		r.agents = append(r.agents, &Agent{board: board, patient: r.clock.virtual})
+	}
+	return r
 }
 
 // Rehearse flies a simulated mission in memory, as fast as it can, and returns how it ended.
@@ -148,14 +164,19 @@ func (r *Runner) loop() (err error) {
 // linger gives the last orders to real robots a few seconds to get through.
 func (r *Runner) linger() {
 	const withinS = 5
-	unanswered := func(t robotlink.Telemetry) bool { return t.Outcome.OrderID != t.OrderID && t.Control == robotlink.Ours }
 	for untilS := r.clock.nowS + withinS; !r.clock.virtual && r.clock.nowS < untilS; {
 		time.Sleep(r.clock.untilTick(math.Inf(1)))
 		r.clock.tick(math.Inf(1))
-		if r.poll(); !slices.ContainsFunc(r.telemetry, unanswered) {
+		if r.poll(); !r.awaitsAnswer() {
 			return
 		}
 	}
+}
+
+func (r *Runner) awaitsAnswer() bool {
+	return slices.ContainsFunc(r.telemetry, func(t robotlink.Telemetry) bool {
+		return t.Outcome.OrderID != t.OrderID && t.Control == robotlink.Ours && t.Trouble == ""
+	})
 }
 
 // holdAll is the last resort, and goes round the engine.
@@ -187,15 +208,41 @@ func (r *Runner) wait(timer *time.Timer) {
 	case request := <-r.requests:
 		request.reply <- r.handle(request.order)
 	case result := <-r.work.results:
-		for _, input := range r.work.collect(result, r.clock.virtual) {
-			_ = r.step(input)
-		}
+		r.takeResult(result)
 	case <-stored:
 		r.sendStored()
 	case <-tick:
 		r.clock.tick(r.fleet.DueS())
-		r.poll()
-		_ = r.step(nil)
+		r.tick()
+	}
+}
+
+// advance does all that is due, for a runner with no loop of its own. If patient, it waits for slow work.
+func (r *Runner) advance(nowS float64, patient bool) {
+	r.clock.nowS = nowS
+	for r.tick(); ; r.takeResult(<-r.work.results) {
+		if r.work.start(r.state); r.writer != nil {
+			r.sendStored()
+		}
+		if !r.work.busy() || !patient && len(r.work.results) == 0 {
+			return
+		}
+	}
+}
+
+func (r *Runner) takeResult(result result) {
+	for _, input := range r.work.collect(result, r.clock.virtual) {
+		_ = r.step(input)
+	}
+}
+
+func (r *Runner) tick() {
+	r.poll()
+	_ = r.step(nil)
+	for robot, agent := range r.fleet.Agents {
+		if handOver := agent.TakeHandOver(); handOver != nil {
+			_ = r.step(mission.HandedOver{Robot: robot, HandOver: *handOver})
+		}
 	}
 }
 
@@ -214,6 +261,9 @@ func (r *Runner) resting() bool {
 }
 
 func (r *Runner) poll() {
+	for _, agent := range r.agents {
+		agent.Tick(r.clock.nowS)
+	}
 	telemetry := make([]robotlink.Telemetry, len(r.fleet.Links))
 	for robot, link := range r.fleet.Links {
 		telemetry[robot] = link.Poll(r.clock.nowS)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,6 +12,7 @@ import (
 	"fieldfuse/mission"
 	"fieldfuse/mission/journal"
 	"fieldfuse/profiles"
+	"fieldfuse/robotlink/sim"
 )
 
 const pair = field + `
@@ -164,5 +166,20 @@ func TestIdealRobotsAgreeWithTheSimulator(t *testing.T) {
 	}
 	if got, want := ideal.Robots[0].Used, wired.Robots[0].Used; math.Abs(got.S/want.S-1) > 0.02 || math.Abs(got.M/want.M-1) > 0.001 {
 		t.Errorf("used %+v, but %+v over MAVLink", got, want)
+	}
+}
+
+func TestAGoalNotReachedInTimePassesToAnother(t *testing.T) {
+	b := started(t, strings.NewReplacer(`comms = "silent"`, "", "range_m = 80", "").Replace(silentTeam), "robot.budget_s=9000")
+	b.runFor(5)
+	goal := b.state.Robots[0].Goal.At
+	// It creeps on, so it is never taken for stuck.
+	for bogged := true; b.state.Robots[0].Avoid == nil && b.state.TS < 2000; bogged = !bogged {
+		b.fleet.Simulated[0].Suffer(sim.Bogged, bogged)
+		b.runFor(map[bool]float64{true: 10, false: 0.25}[bogged])
+	}
+	b.wantLog("did not get there in time")
+	if !slices.Equal(b.state.Robots[0].Avoid, []geo.Point{goal}) || slices.Contains(b.state.Visited, goal) {
+		t.Errorf("it avoids %v, and its goal was %v", b.state.Robots[0].Avoid, goal)
 	}
 }

@@ -27,7 +27,7 @@ func (r *Runner) stillChecking() bool {
 	waiting := false
 	for robot := range r.telemetry {
 		if check, blocked := robotlink.Blocking(r.checks(robot)); blocked && check.Verdict == robotlink.Waiting {
-			if waiting = true; (check.Slow || r.clock.virtual) && r.clock.nowS < fixWithinS {
+			if waiting = true; check.Advancing || (check.Slow || r.clock.virtual) && r.clock.nowS < fixWithinS {
 				r.fixAwaitedAt = r.clock.nowS
 			}
 		}

@@ -30,24 +30,31 @@ func (r *Runner) openJournal() (err error) {
 	if r.unrecorded {
 		return nil
 	}
-	folder, startedAt, startS := r.config.Folder, time.Now(), r.clock.nowS
+	folder, startedAt := r.config.Folder, time.Now()
 	if folder == "" {
-		if folder, err = journal.NewFolder(r.config.Profile.Name, startedAt); err != nil {
+		if folder, err = journal.NewFolder("missions", r.config.Profile.Name, startedAt); err != nil {
 			return err
 		}
 	}
 	header := journal.Header{Format: journal.Format, StartedAt: startedAt.UTC().Truncate(time.Millisecond), Seed: r.config.Seed, Profile: r.config.Profile}
+	if r.config.Profile.Plan.Silent || r.state.Briefing != nil {
+		header.MissionID = r.missionID
+	}
 	if r.writer, err = journal.Create(folder, header); err != nil {
 		return err
 	}
 	r.writer.Append(r.setupRecords)
-	r.fleet.Log = func(robot int, nowS float64, frame []byte) {
-		r.writer.AppendFrame(robot, startedAt.Add(time.Duration((nowS-startS)*float64(time.Second))), frame)
-	}
+	r.logFrames(startedAt)
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.files.Folder = folder
 	return nil
+}
+
+func (r *Runner) logFrames(startedAt time.Time) {
+	r.fleet.Log = func(robot int, nowS float64, frame []byte) {
+		r.writer.AppendFrame(robot, startedAt.Add(time.Duration((nowS-r.clock.startS)*float64(time.Second))), frame)
+	}
 }
 
 // commit journals records, applies them, and sends or queues the orders among them.
@@ -59,6 +66,11 @@ func (r *Runner) commit(records []mission.Record) {
 	}
 	r.apply(records)
 	for _, record := range records {
+		if record.Briefing != nil {
+			for _, agent := range r.fleet.Agents {
+				agent.Brief(record.Briefing)
+			}
+		}
 		if record.Order == nil && record.Contact == nil {
 			continue
 		}

@@ -90,6 +90,10 @@ const (
 	InFailsafe Activity = "failsafe"
 	Restarted  Activity = "restarted"
 	Silent     Activity = "no link"
+	// In a silent mission a robot is Alone while it is heard, and otherwise Away or Overdue.
+	Alone   Activity = "on its own"
+	Away    Activity = "no contact"
+	Overdue Activity = "overdue"
 )
 
 // Robot is how one robot stands.
@@ -163,6 +167,10 @@ func describe(s *mission.State, i int) Robot {
 		robot.Activity, robot.Why = Stranded, r.Parked.Reason
 	case r.Parked != nil:
 		robot.Activity, robot.Why = Home, cmp.Or(robot.Why, r.Parked.Reason)
+	case r.Overdue:
+		robot.Activity, robot.Why = Overdue, r.Trouble
+	case r.Silent && r.DueTS > 0:
+		robot.Activity, robot.Why = Away, r.Trouble
 	case r.Silent:
 		robot.Activity, robot.Why = Silent, r.Trouble
 	case r.Control == robotlink.Failsafe:
@@ -177,6 +185,8 @@ func describe(s *mission.State, i int) Robot {
 		robot.Activity = Parking
 	case r.Homing != nil:
 		robot.Activity = Returning
+	case r.DueTS > 0 && r.AnsweredID > 0:
+		robot.Activity = Alone
 	case r.Doing(robotlink.Launch):
 		robot.Activity = Launching
 	case r.Doing(robotlink.Measure):
@@ -192,6 +202,11 @@ func describe(s *mission.State, i int) Robot {
 func (r *Robot) refresh(s *mission.State, i int, telemetry robotlink.Telemetry) {
 	const longAgoS = 1e6
 	r.SilenceS, r.LossPct = min(telemetry.SilenceS, longAgoS), telemetry.LossPct
+	if s.Robots[i].DueTS > 0 {
+		if r.Used.Samples = telemetry.Agent.Spent.Samples; !s.Robots[i].Silent && s.Robots[i].Pilot == "" {
+			r.Why = telemetry.Agent.Doing
+		}
+	}
 	if s.Phase != mission.Setup {
 		return
 	}

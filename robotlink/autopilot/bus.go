@@ -12,12 +12,8 @@ import (
 	"fieldfuse/robotlink/port"
 )
 
-const (
-	// heartbeatEveryS is four times the usual rate, so that ordinary loss trips no failsafe.
-	heartbeatEveryS = 0.25
-	// componentStation is MAV_COMP_ID_MISSIONPLANNER.
-	componentStation = 190
-)
+// heartbeatEveryS is four times the usual rate, so that ordinary loss trips no failsafe.
+const heartbeatEveryS = 0.25
 
 var never = math.Inf(-1)
 
@@ -41,9 +37,17 @@ type Bus struct {
 // NewBus starts speaking MAVLink on a port, as the ground station with an id.
 func NewBus(p port.Port, stationID uint8, forward func(frame []byte)) *Bus {
 	return &Bus{
-		port: p, sender: mavlink.Sender{From: mavlink.Address{System: stationID, Component: componentStation}}, forward: forward,
+		port: p, sender: mavlink.Sender{From: mavlink.Address{System: stationID, Component: mavlink.ComponentStation}}, forward: forward,
 		autopilots: map[uint8]bool{}, radioAt: never, rivalAt: never,
 	}
+}
+
+// NewOnboardBus speaks as a component of the vehicle itself. Its heartbeat is still a ground
+// station's, since PX4's failsafe counts no other.
+func NewOnboardBus(p port.Port, system uint8) *Bus {
+	b := NewBus(p, system, nil)
+	b.sender.From.Component = mavlink.ComponentAgent
+	return b
 }
 
 func (b *Bus) poll(nowS float64) {
@@ -80,19 +84,13 @@ func (b *Bus) overhear(nowS float64, frame mavlink.Frame) {
 	case *mavlink.RadioStatus:
 		b.radioAt = nowS
 	case *mavlink.Heartbeat:
-		if IsAutopilot(m) {
+		if mavlink.IsAutopilot(m) {
 			b.autopilots[frame.From.System] = true
 		} else if m.Type == mavlink.TypeGCS && frame.From.System == b.sender.From.System {
 			b.rivalAt = nowS
 		}
 	}
 	b.noiseAtLastFrame = b.parser.Unframed()
-}
-
-// IsAutopilot tells a vehicle's own heartbeat from that of a ground station, camera or companion.
-func IsAutopilot(beat *mavlink.Heartbeat) bool {
-	const gimbal, camera, onboardController = 26, 30, 18
-	return beat.Autopilot != mavlink.AutopilotNone && !slices.Contains([]uint8{mavlink.TypeGCS, gimbal, camera, onboardController}, beat.Type)
 }
 
 // whySilent names the likeliest cause that a vehicle is not heard.

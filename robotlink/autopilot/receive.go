@@ -13,7 +13,7 @@ import (
 func (v *Vehicle) receive(nowS float64, frame mavlink.Frame) {
 	v.nowS = nowS
 	beat, isBeat := frame.Message.(*mavlink.Heartbeat)
-	if isBeat && IsAutopilot(beat) && v.address.Component == 0 && (v.address.System == 0 || v.address.System == frame.From.System) {
+	if isBeat && mavlink.IsAutopilot(beat) && v.address.Component == 0 && (v.address.System == 0 || v.address.System == frame.From.System) {
 		v.address, v.firstHeardAt = frame.From, nowS
 	}
 	if _, isRadio := frame.Message.(*mavlink.RadioStatus); isRadio {
@@ -43,7 +43,11 @@ func (v *Vehicle) receive(nowS float64, frame mavlink.Frame) {
 func (v *Vehicle) receiveFromAutopilot(message mavlink.Message) {
 	switch m := message.(type) {
 	case *mavlink.Heartbeat:
-		v.receiveHeartbeat(*m)
+		if v.rejoining != nil {
+			v.rejoin(*m)
+		} else {
+			v.receiveHeartbeat(*m)
+		}
 	case *mavlink.GPSRawInt:
 		v.gps = *m
 	case *mavlink.GlobalPositionInt:

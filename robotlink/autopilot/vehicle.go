@@ -51,6 +51,7 @@ type Vehicle struct {
 	params                           map[string]int32
 	fence                            fenceUpload
 	approach                         *robotlink.Approach
+	rejoining                        *rejoining
 
 	// order and setup run beside the streams' task; no two share a command.
 	order, setup *task
@@ -96,7 +97,10 @@ func (v *Vehicle) Poll(nowS float64) robotlink.Telemetry {
 // Send implements robotlink.Link.
 func (v *Vehicle) Send(nowS float64, order robotlink.Order) {
 	v.nowS, v.telemetry.OrderID, v.order, v.approach = nowS, order.ID, nil, nil
-	v.sampler.StopDwell()
+	if v.sampler.StopDwell(); v.rejoining != nil {
+		v.rejoining.order = &order
+		return
+	}
 	if why := v.engaged(); why != "" && !v.control.commanding && v.control.holder == robotlink.Ours {
 		v.telemetry.Outcome = robotlink.Outcome{OrderID: order.ID, Problem: "left alone, since " + why}
 		return

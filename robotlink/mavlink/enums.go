@@ -161,3 +161,12 @@ func DegreesE7(place geo.LonLat) (lat, lon int32) {
 func Place(lat, lon int32) geo.LonLat {
 	return geo.LonLat{Lon: float64(lon) / 1e7, Lat: float64(lat) / 1e7}
 }
+
+// Our own components: MAV_COMP_ID_MISSIONPLANNER and MAV_COMP_ID_ONBOARD_COMPUTER.
+const ComponentStation, ComponentAgent = 190, 191
+
+// IsAutopilot tells a vehicle's own heartbeat from that of a ground station, camera or companion.
+func IsAutopilot(beat *Heartbeat) bool {
+	const gimbal, camera, onboardController = 26, 30, 18
+	return beat.Autopilot != AutopilotNone && beat.Type != TypeGCS && beat.Type != gimbal && beat.Type != camera && beat.Type != onboardController
+}

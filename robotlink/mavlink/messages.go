@@ -31,6 +31,7 @@ var definitions = index(
 	define[NamedValueFloat]("NAMED_VALUE_FLOAT", 251, 170),
 	define[NamedValueInt]("NAMED_VALUE_INT", 252, 44),
 	define[StatusText]("STATUSTEXT", 253, 83),
+	define[Tunnel]("TUNNEL", 385, 147),
 	define[WaterDepth]("WATER_DEPTH", 11038, 47),
 	define[HygrometerSensor]("HYGROMETER_SENSOR", 12920, 20),
 )
@@ -192,3 +193,10 @@ type MissionItemInt struct {
 
 // MissionAck ends an upload. A Type of 0 is success.
 type MissionAck struct{ TargetSystem, TargetComponent, Type, MissionType uint8 }
+
+// Tunnel carries bytes of ours to one component. Autopilots only forward it.
+type Tunnel struct {
+	PayloadType                                  uint16
+	TargetSystem, TargetComponent, PayloadLength uint8
+	Payload                                      [128]byte
+}

@@ -114,12 +114,19 @@ type Robot struct {
 	// delivered stays valid until the next Receive.
 	delivered []byte
 	unplugged bool
+	companion *companion
 }
 
 // New returns a robot that stands disarmed at its start.
 func New(config Config) *Robot {
 	r := &Robot{body: newBody(config), up: newChannel(config, uplinkLoss), down: newChannel(config, downlinkLoss)}
-	say := func(frame []byte) { r.down.send(r.body.nowS, frame, r.inRange()) }
+	say := func(frame []byte) {
+		if r.companion != nil {
+			r.companion.say(frame)
+		} else {
+			r.transmit(frame)
+		}
+	}
 	if config.Firmware == Plain {
 		r.brain = &plainBrain{body: &r.body, say: say}
 	} else {
@@ -128,14 +135,19 @@ func New(config Config) *Robot {
 	return r
 }
 
+func (r *Robot) transmit(frame []byte) { r.down.send(r.body.nowS, frame, r.inRange()) }
+
 func (r *Robot) inRange() bool {
 	rangeM := r.body.config.Radio.RangeM
 	return !r.unplugged && (rangeM == 0 || r.body.at.DistanceTo(r.body.config.Start) <= rangeM)
 }
 
 func (r *Robot) advance(nowS float64) {
-	r.body.advance(nowS)
-	r.up.deliver(nowS, r.brain.hear)
+	if r.body.advance(nowS); r.companion != nil {
+		r.up.deliver(nowS, r.companion.hearRadio)
+	} else {
+		r.up.deliver(nowS, r.brain.hear)
+	}
 }
 
 // Receive implements port.Port.

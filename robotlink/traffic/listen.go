@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"fieldfuse/robotlink/autopilot"
 	"fieldfuse/robotlink/mavlink"
 	"fieldfuse/robotlink/plain"
 	"fieldfuse/robotlink/port"
@@ -32,7 +31,7 @@ func Listen(ctx context.Context, p port.Port) (Report, error) {
 		}
 		for frame := range frames.Feed(data) {
 			census.Add(nowS, frame)
-			if beat, ok := frame.Message.(*mavlink.Heartbeat); !ok || !autopilot.IsAutopilot(beat) || asked[frame.From] {
+			if beat, ok := frame.Message.(*mavlink.Heartbeat); !ok || !mavlink.IsAutopilot(beat) || asked[frame.From] {
 				continue
 			}
 			asked[frame.From] = true

@@ -73,7 +73,7 @@ func (c *Census) Add(atS float64, frame mavlink.Frame) {
 		r.Unknown[frame.ID]++
 		return
 	case *mavlink.Heartbeat:
-		if autopilot.IsAutopilot(m) {
+		if mavlink.IsAutopilot(m) {
 			robot := r.robot(frame.From.System)
 			robot.Vehicle, robot.Mode = autopilot.Describe(*m)
 			robot.Armed = m.BaseMode&mavlink.ModeFlagArmed != 0

@@ -29,6 +29,7 @@ type commands struct {
 	Fuse    fuseCommand    `cmd:"" help:"Make a map from tables, telemetry logs or mission folders."`
 	Compare compareCommand `cmd:"" help:"Fly many simulated missions, and set their results side by side."`
 	Sim     simCommand     `cmd:"" help:"Serve a profile's robots, simulated, on ptys or UDP."`
+	Agent   agentCommand   `cmd:"" help:"Run one robot's silent missions on its companion computer."`
 	Inspect inspectCommand `cmd:"" help:"Show what is on a link or in a .tlog: robots, message rates and sensors."`
 	Ports   portsCommand   `cmd:"" help:"List the serial ports."`
 }

@@ -16,7 +16,7 @@ type simCommand struct {
 }
 
 func (*simCommand) Help() string {
-	return "It prints a line for each robot, NAME LINK, and runs in real time until it is interrupted.\n\nExample:\n\n    fieldfuse sim demo"
+	return "It prints a line for each robot, NAME LINK, with a second link for its agent in a silent mission. It runs in real time until it is interrupted.\n\nExample:\n\n    fieldfuse sim demo"
 }
 
 func (c *simCommand) Run(env *environment) error {
@@ -33,7 +33,12 @@ func (c *simCommand) Run(env *environment) error {
 	command := []string{"fieldfuse run", shellWord(c.Profile)}
 	overrides := c.Set
 	for i, link := range server.Links {
-		_, _ = fmt.Fprintln(env.out, profile.Robots[i].Name, link)
+		if name := profile.Robots[i].Name; profile.Plan.Silent {
+			_, _ = fmt.Fprintln(env.out, name, link, server.AgentLinks[i])
+			env.tell("Its agent: fieldfuse agent --link %s --dir %s", shellWord(server.AgentLinks[i]), shellWord("agent-"+name))
+		} else {
+			_, _ = fmt.Fprintln(env.out, name, link)
+		}
 		overrides = append(overrides, fmt.Sprintf("robot.%s.link=%s", profile.Robots[i].Name, link))
 	}
 	for _, override := range overrides {

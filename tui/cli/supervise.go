@@ -40,10 +40,7 @@ func showConsole(ctx context.Context, env *environment, m view.Mission) error {
 // supervise runs a mission to its end. However the console goes, the robots are brought home and
 // the files are written.
 func supervise(env *environment, running *runner.Runner, withConsole bool) (runner.Result, error) {
-	// Neither a closed terminal nor a closed pipe may end the process while robots are out.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP, syscall.SIGPIPE)
-	interrupts := make(chan os.Signal, 2)
-	signal.Notify(interrupts, syscall.SIGINT, syscall.SIGTERM)
+	interrupts := outliveTerminal()
 	defer signal.Stop(interrupts)
 
 	var result runner.Result
@@ -86,7 +83,7 @@ func supervise(env *environment, running *runner.Runner, withConsole bool) (runn
 			}
 			finishing = true
 			_ = running.Order(view.Order{Control: view.Finish})
-			env.tell("Recalling every robot. Ctrl-C again leaves real robots holding where they are.")
+			env.tell("Recalling every robot. Ctrl-C again leaves real robots holding where they are, or to their agents.")
 		}
 	}
 }
