@@ -194,5 +194,5 @@ func doing(r *mission.Robot) string {
 	case r.Homing != nil:
 		return "returning: " + r.Homing.Reason
 	}
-	return "sampling by its own plan"
+	return "sampling"
 }

@@ -54,7 +54,7 @@ func TestSilentRobotsWorkOutOfRangeAndHandOver(t *testing.T) {
 	} {
 		b := started(t, silentTeam, overrides...)
 		b.runUntil(func() bool { return b.activity(0) == view.Away && b.state.TS > 30 })
-		if why := b.Snapshot().Robots[0].Why; !strings.Contains(why, "expected back by 12:4") || len(b.state.Samples) > 0 {
+		if why := b.Snapshot().Robots[0].Why; !strings.HasPrefix(why, "due 12:4") || len(b.state.Samples) > 0 {
 			t.Errorf("%v: %q, with %d samples known", overrides, why, len(b.state.Samples))
 		}
 		if b.set("a", profiles.BudgetS, 2000) == nil {

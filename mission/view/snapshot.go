@@ -142,6 +142,9 @@ func (v *Viewer) Snapshot(s *mission.State, clock Clock, telemetry []robotlink.T
 			robot.At, robot.Used, robot.BatteryPct = now.At, now.Used, now.BatteryPct
 			robot.refresh(s, i, telemetry[i])
 		}
+		if r := &s.Robots[i]; r.DueTS > 0 && r.Parked == nil && r.Silent {
+			robot.Used.S += clock.TS - r.ContactTS // time passes, heard or not
+		}
 		robot.Why = profiles.Printable(robot.Why)
 		snapshot.Robots, snapshot.Bounds = append(snapshot.Robots, robot), snapshot.Bounds.Extend(s.Robots[i].Home)
 	}
@@ -168,9 +171,9 @@ func describe(s *mission.State, i int) Robot {
 	case r.Parked != nil:
 		robot.Activity, robot.Why = Home, cmp.Or(robot.Why, r.Parked.Reason)
 	case r.Overdue:
-		robot.Activity, robot.Why = Overdue, r.Trouble
+		robot.Activity, robot.Why = Overdue, "was due "+mission.ClockText(r.DueTS)
 	case r.Silent && r.DueTS > 0:
-		robot.Activity, robot.Why = Away, r.Trouble
+		robot.Activity, robot.Why = Away, "due "+mission.ClockText(r.DueTS)
 	case r.Silent:
 		robot.Activity, robot.Why = Silent, r.Trouble
 	case r.Control == robotlink.Failsafe:
