@@ -97,3 +97,16 @@ func TestRecommendation(t *testing.T) {
 		}
 	}
 }
+
+// Silent robots may read one station's record twice.
+func TestExactRepeatsFlatterNeitherTheFitNorTheScore(t *testing.T) {
+	once := scattered(rand.New(rand.NewPCG(5, 6)), 20, 0, 0)
+	twice, prior := slices.Concat(once, once[:8]), gp.Prior{Kernel: gp.Matern32, SizeM: 100, ValueSD: 1}
+	want, _ := gp.Fit(once, prior, nil)
+	if got, _ := gp.Fit(twice, prior, nil); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	if held := toHoldOut(twice); !slices.Equal(held, indices(20)[8:]) {
+		t.Errorf("held out %v", held)
+	}
+}

@@ -49,7 +49,7 @@ func FitMixture(samples []gp.Sample, components int, prior gp.Prior, pooled gp.H
 	}
 	prior.Medians = &pooled
 	gatePrior := gp.Prior{Kernel: gp.Matern32, SizeM: prior.SizeM, ValueSD: 0.5}
-	few, held := geo.Thin(samples, maxEMSamples), geo.Thin(indices(len(samples)), maxHeldOut)
+	few, held := geo.Thin(samples, maxEMSamples), toHoldOut(samples)
 	var bestScore float64
 	for _, metresPerUnit := range []float64{0, prior.SizeM / 2 / prior.ValueSD} {
 		fit := &MixtureFit{slices.Repeat([]ComponentFit{{Expert: pooled, Gate: gatePrior.Hyper()}}, components), metresPerUnit}

@@ -40,7 +40,7 @@ func CrossValidate(experts []gp.Model, pooled gp.Model, mixture *GPMixture) Verd
 	if len(samples) < minValidated {
 		return verdict
 	}
-	held := geo.Thin(indices(len(samples)), maxHeldOut)
+	held := toHoldOut(samples)
 
 	maps := map[Method]Map{FuDGE: {}, GPoE: {}, Pooled: heldOutOpinion(pooled, held).Map}
 	first := 0
@@ -80,6 +80,24 @@ func CrossValidate(experts []gp.Model, pooled gp.Model, mixture *GPMixture) Verd
 		}
 	}
 	return verdict
+}
+
+// toHoldOut passes over samples that have an exact twin, which would give the answer away, unless
+// too few would be left.
+func toHoldOut(samples []gp.Sample) []int {
+	held, copies := geo.Thin(indices(len(samples)), maxHeldOut), map[gp.Sample]int{}
+	for _, i := range held {
+		copies[samples[i]] = 0
+	}
+	for _, sample := range samples {
+		if count, isHeld := copies[sample]; isHeld {
+			copies[sample] = count + 1
+		}
+	}
+	if single := slices.DeleteFunc(slices.Clone(held), func(i int) bool { return copies[samples[i]] > 1 }); len(single) >= minValidated {
+		return single
+	}
+	return held
 }
 
 // clearlyLess is a one-sided paired test at two standard errors.

@@ -60,14 +60,24 @@ func Fit(samples []Sample, prior Prior, earlier *Hyper) (Hyper, error) {
 	return prior.hyperAt(result.X), nil
 }
 
+// distinct drops exact repeats, such as two robots' readings of one station's record. They would
+// prove that there is no noise at all.
+func distinct(samples []Sample) []Sample {
+	seen := make(map[Sample]bool, len(samples))
+	return slices.DeleteFunc(slices.Clone(samples), func(s Sample) (repeat bool) {
+		repeat, seen[s] = seen[s], true
+		return repeat
+	})
+}
+
 func fitGroups(samples []Sample) [][]Sample {
 	if len(samples) <= maxWholeFit {
-		return [][]Sample{samples}
+		return [][]Sample{distinct(samples)}
 	}
-	groups := [][]Sample{geo.Thin(samples, spreadSize)}
+	groups := [][]Sample{distinct(geo.Thin(samples, spreadSize))}
 	neighbours := geo.NewNeighbours(Places(samples))
 	for _, anchor := range geo.Thin(samples, min(patchCount, len(samples)/patchSize)) {
-		groups = append(groups, pick(samples, neighbours.NearestK(anchor.At, patchSize)))
+		groups = append(groups, distinct(pick(samples, neighbours.NearestK(anchor.At, patchSize))))
 	}
 	return groups
 }

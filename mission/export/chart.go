@@ -65,7 +65,7 @@ func Chart(path, xLabel, yLabel string, all []Series) error {
 	}
 	page := draw.New(picture)
 	page.SetColor(color.White)
-	page.Fill(page.Rectangle.Path())
+	page.Fill(page.Path())
 	chart.Draw(draw.Crop(page, margin, -margin, margin, -2*margin-legendHeight))
 	if len(all) <= maxLegendRows {
 		legend.Draw(draw.Crop(page, 5*margin, 0, 0, -margin))

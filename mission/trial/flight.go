@@ -37,8 +37,10 @@ type Flight struct {
 	Seed    uint64 `json:"seed"`
 	Samples int    `json:"samples"`
 	// PathM is the whole team's, and CostS is its time spent travelling and sensing.
-	PathM     float64                 `json:"path_m"`
-	CostS     float64                 `json:"cost_s"`
+	PathM float64 `json:"path_m"`
+	CostS float64 `json:"cost_s"`
+	// WalkM is straight from each sample to the next, with no leg from or to home: the FuDGE paper's path.
+	WalkM     float64                 `json:"walk_m"`
 	DurationS float64                 `json:"duration_s"`
 	Scores    map[fusion.Method]Score `json:"scores"`
 	// Curve is the live model's error after each tenth of the mission's time, or 0 before its first sample.
@@ -67,6 +69,11 @@ func measure(profile *profiles.Profile, s *mission.State) (*Flight, error) {
 	for _, method := range data.Methods() {
 		rmse, coverage := scorer.Score(atlas.Fused(method))
 		f.Scores[method] = Score{rmse, coverage}
+	}
+	for _, walk := range data.ByRobot()[:data.Robots] {
+		for i := 1; i < len(walk); i++ {
+			f.WalkM += profile.Frame.TravelM(walk[i-1].At, walk[i].At)
+		}
 	}
 	var alone Score
 	var experts float64

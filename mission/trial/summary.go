@@ -26,6 +26,7 @@ type Row struct {
 	PMethod   *float64 `json:"p_against_fudge"`
 	PathM     float64  `json:"path_m"`
 	CostS     float64  `json:"cost_s"`
+	WalkM     float64  `json:"walk_m"`
 	Samples   float64  `json:"samples"`
 	DurationS float64  `json:"duration_s"`
 }
@@ -42,6 +43,7 @@ func Summarise(variants []Variant) (rows []Row) {
 				Coverage:  variant.mean(func(f *Flight) float64 { return f.Scores[method].Coverage }),
 				PathM:     variant.mean(func(f *Flight) float64 { return f.PathM }),
 				CostS:     variant.mean(func(f *Flight) float64 { return f.CostS }),
+				WalkM:     variant.mean(func(f *Flight) float64 { return f.WalkM }),
 				Samples:   variant.mean(func(f *Flight) float64 { return float64(f.Samples) }),
 				DurationS: variant.mean(func(f *Flight) float64 { return f.DurationS }),
 			})

@@ -87,11 +87,11 @@ func (c comparison) write(path string) error {
 	case ".json":
 		return export.JSON(path, c)
 	case ".csv":
-		rows := [][]any{{"variant", "case", "seed", "method", "rmse", "coverage95", "path_m", "cost_s", "samples", "duration_s"}}
+		rows := [][]any{{"variant", "case", "seed", "method", "rmse", "coverage95", "path_m", "walk_m", "cost_s", "samples", "duration_s"}}
 		for _, variant := range c.Variants {
 			for _, f := range variant.Flights {
 				for _, method := range f.Methods() {
-					rows = append(rows, []any{variant.Name, f.Case, f.Seed, string(method), f.Scores[method].RMSE, f.Scores[method].Coverage, f.PathM, f.CostS, f.Samples, f.DurationS})
+					rows = append(rows, []any{variant.Name, f.Case, f.Seed, string(method), f.Scores[method].RMSE, f.Scores[method].Coverage, f.PathM, f.WalkM, f.CostS, f.Samples, f.DurationS})
 				}
 			}
 		}
@@ -123,7 +123,7 @@ func (c comparison) table() (rows [][]string) {
 		rest = rest[len(group):]
 		rows = append(rows,
 			[]string{fmt.Sprintf("%c %s", seriesMark(i), first.Variant)},
-			[]string{fmt.Sprintf("  %.1f samples in %.0f s; the team's path costs %.0f m, %.0f s", first.Samples, first.DurationS, first.PathM, first.CostS)},
+			[]string{fmt.Sprintf("  %.1f samples in %.0f s; path %.0f m (%.0f m between samples) and %.0f robot-seconds", first.Samples, first.DurationS, first.PathM, first.WalkM, first.CostS)},
 			[]string{"", "map", "RMSE", "95% interval", "coverage", "p against A", "p against FuDGE"})
 		for _, row := range group {
 			rows = append(rows, []string{
