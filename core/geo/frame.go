@@ -112,16 +112,21 @@ func (f Frame) Advance(from, to Point, metres float64) Point {
 	if leftM <= 0 {
 		return to
 	}
-	// Over a continent, equal shares of that line are not equal distances.
-	low, high := 0.0, 1.0
+	// Over a continent, equal shares of that line are not equal distances, but near enough for
+	// the secant method to need only a few steps.
+	share, overM, slope := 0.0, metres, -(leftM + metres)
 	for range 50 {
-		if middle := (low + high) / 2; f.TravelM(from.Towards(to, middle), to) > leftM {
-			low = middle
-		} else {
-			high = middle
+		next := min(max(share-overM/slope, 0), 1)
+		if math.Abs(overM) < 1e-7 || math.Abs(next-share) < 1e-14 {
+			break
 		}
+		nextOverM := f.TravelM(from.Towards(to, next), to) - leftM
+		if secant := (nextOverM - overM) / (next - share); secant < 0 {
+			slope = secant
+		}
+		share, overM = next, nextOverM
 	}
-	return from.Towards(to, low)
+	return from.Towards(to, share)
 }
 
 // Ring returns points evenly spaced on a circle on the ground.
