@@ -163,7 +163,10 @@ func Place(lat, lon int32) geo.LonLat {
 }
 
 // Our own components: MAV_COMP_ID_MISSIONPLANNER and MAV_COMP_ID_ONBOARD_COMPUTER.
-const ComponentStation, ComponentAgent = 190, 191
+const (
+	ComponentStation = 190
+	ComponentAgent   = 191
+)
 
 // IsAutopilot tells a vehicle's own heartbeat from that of a ground station, camera or companion.
 func IsAutopilot(beat *Heartbeat) bool {
