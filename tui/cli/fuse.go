@@ -18,18 +18,15 @@ import (
 )
 
 type fuseCommand struct {
-	Inputs      []string `arg:"" name:"input" help:"Tables, .tlog files or mission folders. Each file is one robot, unless it has a robot column."`
-	Out         []string `sep:"none" placeholder:"FILE.csv" help:"Where to write the map. Repeatable. Default: standard output."`
-	Method      string   `enum:"auto,fudge,gpoe,mixture,pooled" default:"auto" help:"One of ${enum}. auto goes by cross-validation."`
-	Components  *int     `placeholder:"M" help:"How many GPs the mixture has, from 2 to 12. Default: a mission's own, or 3. With auto, it lets the mixture compete."`
-	At          string   `placeholder:"POINTS.csv" help:"Predict at these places, in order, and not on a grid."`
-	Area        string   `placeholder:"FILE" help:"Map this GeoJSON area. Default: a mission's own, or the rectangle round the samples."`
-	CellM       *float64 `name:"cell-m" placeholder:"M" help:"Size of a cell. Default: about a hundred across."`
-	Value       string   `placeholder:"COLUMN" help:"Column to map, by name or by number from 1. For a .tlog, a sensor such as WATER_DEPTH.distance."`
-	X           string   `placeholder:"COLUMN" help:"Column of x or longitude."`
-	Y           string   `placeholder:"COLUMN" help:"Column of y or latitude."`
-	Coordinates string   `enum:",degrees,metres,meters" default:"" placeholder:"KIND" help:"degrees or metres. Default: by the columns' names."`
-	JSON        bool     `name:"json" help:"Print a summary."`
+	Inputs     []string `arg:"" name:"input" help:"Tables, .tlog files or mission folders. Each file is one robot, unless it has a robot column."`
+	Out        []string `sep:"none" placeholder:"FILE.csv" help:"Where to write the map. Repeatable. Default: standard output."`
+	Method     string   `enum:"auto,fudge,gpoe,mixture,pooled" default:"auto" help:"One of ${enum}. auto goes by cross-validation."`
+	Components *int     `placeholder:"M" help:"How many GPs the mixture has, from 2 to 12. Default: a mission's own, or 3. With auto, it lets the mixture compete."`
+	At         string   `placeholder:"POINTS.csv" help:"Predict at these places, in order, and not on a grid."`
+	Area       string   `placeholder:"FILE" help:"Map this GeoJSON area. Default: a mission's own, or the rectangle round the samples."`
+	CellM      *float64 `name:"cell-m" placeholder:"M" help:"Size of a cell. Default: about a hundred across."`
+	tableFlags
+	JSON bool `name:"json" help:"Print a summary."`
 }
 
 func (*fuseCommand) Help() string {
@@ -55,9 +52,9 @@ func (c *fuseCommand) Run(env *environment) error {
 	if err := c.check(); err != nil {
 		return err
 	}
-	columns := profiles.Columns{X: c.X, Y: c.Y, Value: c.Value}
-	if c.Coordinates != "" {
-		columns.Degrees = new(c.Coordinates == "degrees")
+	columns, err := c.columns()
+	if err != nil {
+		return err
 	}
 	set, err := readings.Read(c.Inputs, columns)
 	if err != nil {
@@ -154,20 +151,6 @@ func (c *fuseCommand) points(set *readings.Set, columns profiles.Columns) ([]geo
 		return set.PointsAt(c.At, columns)
 	}
 	return set.Cells(c.Area, c.CellM)
-}
-
-// tellSkipped tells the user which rows were left out, and counts them.
-func tellSkipped(env *environment, inputs []readings.Input) (rows int) {
-	for _, input := range inputs {
-		if input.Warning != "" {
-			env.tell("%s: %s", input.Path, input.Warning)
-		}
-		for _, skip := range input.Skipped {
-			rows += skip.Rows
-			env.tell("%s: skipped %d rows (%s)", input.Path, skip.Rows, skip)
-		}
-	}
-	return rows
 }
 
 // summariseFuse also tells the user what was left out.
