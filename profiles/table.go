@@ -33,9 +33,28 @@ type Table struct {
 	Places    []geo.Point
 	Values    []float64
 	// Robots is empty unless the table has a robot column.
-	Robots  []string
+	Robots []string
+	// Rows numbers each usable row among all below the header, from 1. It is nil if they are 1, 2, 3...
+	Rows []int32
+	// TimesS is nil if no time is known, and NaN for a row without one.
+	TimesS  []float64
+	Clock   Clock
 	Skipped []Skip
 }
+
+// Clock says what times count from.
+type Clock uint8
+
+// The clocks.
+const (
+	NoClock Clock = iota
+	// Elapsed counts from a moment that the table does not give.
+	Elapsed
+	// TimeOfDay counts from the midnight before the first row.
+	TimeOfDay
+	// Calendar counts from 1970.
+	Calendar
+)
 
 // Skip counts the rows that were left out for one reason.
 type Skip struct {
@@ -101,6 +120,7 @@ type rowReader struct {
 	// names holds one copy of each robot's name, so that a name does not keep its whole row alive.
 	names map[string]string
 	table Table
+	row   int32
 }
 
 func (r *rowReader) add(row []string, line int) error {
@@ -110,6 +130,7 @@ func (r *rowReader) add(row []string, line int) error {
 	if err := r.layout.checkWidth(row); err != nil {
 		return err
 	}
+	r.row++
 	var numbers [3]float64
 	var missing [3]error
 	for i, column := range []int{r.picked.x, r.picked.y, r.picked.value} {
@@ -136,6 +157,7 @@ func (r *rowReader) add(row []string, line int) error {
 		return r.skip(line, "value is not a number", missing[2])
 	default:
 		r.table.Places, r.table.Values = append(r.table.Places, place), append(r.table.Values, value)
+		r.table.Rows = append(r.table.Rows, r.row)
 		if r.picked.robot != noColumn {
 			r.table.Robots = append(r.table.Robots, r.robotName(cell(row, r.picked.robot)))
 		}

@@ -70,6 +70,7 @@ func gather(paths []string, read func(path string) (Input, error)) (*Set, error)
 			return nil, err
 		}
 	}
+	set.addTimes()
 	set.addEarlier()
 	set.Data.Robots, set.Data.Kernel, set.Data.SizeM = len(set.Robots), gp.Kernels[0], set.Bounds().SizeM()
 	if set.Profile != nil {
@@ -98,9 +99,10 @@ func read(path string, columns profiles.Columns) (input Input, err error) {
 
 func tableOf(stored *journal.Mission) profiles.Table {
 	profile := stored.Profile
-	table := profiles.Table{Degrees: profile.Frame.Degrees, ValueName: profile.Field.Name}
+	table := profiles.Table{Degrees: profile.Frame.Degrees, ValueName: profile.Field.Name, Clock: profiles.Calendar}
 	for _, sample := range stored.State.Samples {
 		table.Places, table.Values = append(table.Places, profile.Frame.ToUser(sample.At)), append(table.Values, sample.Value)
+		table.TimesS = append(table.TimesS, sample.TS)
 		table.Robots = append(table.Robots, profile.Robots[sample.Robot].Name)
 	}
 	return table

@@ -20,14 +20,13 @@ import (
 // IsTlog tells a telemetry log by its name.
 func IsTlog(path string) bool { return strings.EqualFold(filepath.Ext(path), ".tlog") }
 
-func eachFrame(path string, visit func(atS float64, frame mavlink.Frame)) (mavlink.TlogDamage, error) {
+func eachFrame(path string, visit func(atS float64, frame mavlink.Frame)) (first time.Time, damage mavlink.TlogDamage, err error) {
 	file, _, err := profiles.Open(path, profiles.MaxInputBytes)
 	if err != nil {
-		return mavlink.TlogDamage{}, err
+		return first, damage, err
 	}
 	defer file.Close()
-	var first time.Time
-	damage, err := mavlink.ReadTlog(file, func(at time.Time, frame mavlink.Frame) {
+	damage, err = mavlink.ReadTlog(file, func(at time.Time, frame mavlink.Frame) {
 		if first.IsZero() {
 			first = at
 		}
@@ -36,13 +35,13 @@ func eachFrame(path string, visit func(atS float64, frame mavlink.Frame)) (mavli
 	if err == nil && first.IsZero() {
 		err = profiles.Refuse(path, "holds no MAVLink records; a .tlog is what a ground station saves, not an autopilot's own .bin or .ulg log")
 	}
-	return damage, err
+	return first, damage, err
 }
 
 // Inspect says what a telemetry log holds.
 func Inspect(path string) (traffic.Report, error) {
 	var census traffic.Census
-	damage, err := eachFrame(path, census.Add)
+	_, damage, err := eachFrame(path, census.Add)
 	report := census.Report()
 	report.TlogDamage = damage
 	return report, err
@@ -64,7 +63,7 @@ func readTlog(path, sensorName string) (table profiles.Table, warning string, er
 		return table, "", err
 	}
 	vehicles := map[uint8]*logged{}
-	damage, err := eachFrame(path, func(atS float64, frame mavlink.Frame) {
+	first, damage, err := eachFrame(path, func(atS float64, frame mavlink.Frame) {
 		if vehicles[frame.From.System] == nil {
 			vehicles[frame.From.System] = &logged{sampler: sensing.New(robotlink.Sensing{Scale: 1, Min: math.Inf(-1), Max: math.Inf(1), EveryM: -1})}
 		}
@@ -73,7 +72,7 @@ func readTlog(path, sensorName string) (table profiles.Table, warning string, er
 	if damage != (mavlink.TlogDamage{}) {
 		warning = fmt.Sprintf("passed over %d bytes that are in no whole record, and %d damaged frames", damage.SkippedBytes, damage.BadFrames)
 	}
-	if table = tableOfVehicles(path, vehicles); err == nil && len(table.Places) == 0 {
+	if table = tableOfVehicles(path, vehicles, unixS(first)); err == nil && len(table.Places) == 0 {
 		err = profiles.Refuse(path, "has no usable reading of %s (left out: %v); fieldfuse inspect lists its sensors", sensor, table.Skipped)
 	}
 	table.ValueName = sensor.String()
@@ -120,18 +119,19 @@ func (v *logged) add(atS float64, message mavlink.Message, sensor mavlink.Sensor
 	}
 }
 
-func tableOfVehicles(path string, vehicles map[uint8]*logged) profiles.Table {
-	table, skipped, names := profiles.Table{Degrees: true}, map[string]int{}, map[string]bool{}
+func tableOfVehicles(path string, vehicles map[uint8]*logged, startS float64) profiles.Table {
+	table, skipped, names := profiles.Table{Degrees: true, Clock: profiles.Calendar}, map[string]int{}, map[string]bool{}
 	for _, system := range slices.Sorted(maps.Keys(vehicles)) {
 		v, name := vehicles[system], fmt.Sprintf("%s sysid %d", filepath.Base(path), system)
 		v.sampler.Flush()
 		readings, _ := v.sampler.Drain()
-		for _, reading := range readings {
+		for i, reading := range readings {
 			if reading.Rejected != "" {
 				skipped[reading.Rejected]++
 				continue
 			}
 			table.Places, table.Values = append(table.Places, v.frame.ToUser(reading.At)), append(table.Values, reading.Value)
+			table.TimesS = append(table.TimesS, startS+v.sampler.LoggedS()[i])
 			table.Robots, names[name] = append(table.Robots, name), true
 		}
 	}

@@ -60,6 +60,7 @@ type Sampler struct {
 	lastAt       *geo.Point
 	readings     []robotlink.Reading
 	lowest       *robotlink.Reading
+	loggedS      []float64
 }
 
 // New returns a sampler. With an EveryM below 0 it yields every reading, as for a log.
@@ -147,7 +148,7 @@ func (s *Sampler) use(m measured) {
 			s.readings = append(s.readings, m.Reading)
 		}
 	case s.spec.EveryM < 0:
-		s.readings = append(s.readings, m.Reading)
+		s.readings, s.loggedS = append(s.readings, m.Reading), append(s.loggedS, m.atS)
 	case s.spec.EveryM > 0:
 		s.useOnTheMove(m.Reading)
 	}
@@ -174,6 +175,9 @@ func (s *Sampler) Drain() (readings []robotlink.Reading, lowest *robotlink.Readi
 	s.readings, s.lowest = nil, nil
 	return readings, lowest
 }
+
+// LoggedS returns when each reading of a log was measured, in the order that Drain gives them.
+func (s *Sampler) LoggedS() []float64 { return s.loggedS }
 
 // Flush settles whatever still waits, at the end of a log.
 func (s *Sampler) Flush() {
