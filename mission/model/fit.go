@@ -6,6 +6,7 @@ import (
 	"fieldfuse/core/fusion"
 	"fieldfuse/core/gp"
 	"fieldfuse/core/parallel"
+	"fieldfuse/core/screen"
 )
 
 // refitGrowth is how much the samples must grow before hyperparameters are fitted again. Between
@@ -22,13 +23,15 @@ type Fit struct {
 	Mixture *fusion.MixtureFit `json:"mixture,omitempty"`
 	// LeftOut numbers the experts whose fit failed. Their samples are in no map.
 	LeftOut []int `json:"left_out,omitempty"`
+	// Screening says which of Data.Samples are in no map, and how the rest are corrected.
+	Screening screen.Findings `json:"screening,omitzero"`
 }
 
 // Valid reports whether the fit can be used with some data.
 func (f Fit) Valid(d Data) bool {
 	return len(f.Experts) == d.experts() && f.Pooled.Valid() && !slices.ContainsFunc(f.Experts, func(h gp.Hyper) bool { return !h.Valid() }) &&
 		(f.Mixture == nil || f.Mixture.Valid()) && !slices.ContainsFunc(f.LeftOut, func(k int) bool { return k < 0 || k >= len(f.Experts) }) &&
-		(f.LeftOut == nil || !d.Without(f.LeftOut).Empty())
+		f.Screening.Valid(len(d.Samples), d.Robots) && (f.LeftOut == nil || !d.Screened(f).Empty())
 }
 
 // Outgrown reports whether a mission with this many samples should be fitted again.

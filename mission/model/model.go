@@ -9,15 +9,12 @@ import (
 	"fieldfuse/core/fusion"
 	"fieldfuse/core/geo"
 	"fieldfuse/core/gp"
+	"fieldfuse/core/screen"
 	"fieldfuse/profiles"
 )
 
 // Sample is a reading that counts towards the map.
-type Sample struct {
-	gp.Sample
-	TS    float64
-	Robot int
-}
+type Sample = screen.Reading
 
 // EarlierName is what the expert on earlier samples is called.
 const EarlierName = "earlier"
@@ -34,6 +31,8 @@ type Data struct {
 	Components int
 	// SizeM is the size of the area.
 	SizeM float64
+	// Raw turns screening off: every sample counts, as it was read.
+	Raw bool
 }
 
 // Under returns the data with a profile's way of modelling.
@@ -108,7 +107,7 @@ type Team struct {
 // NewTeam conditions the processes on data, of which there must be some. The fit may be one to
 // fewer samples.
 func NewTeam(data Data, fit Fit) *Team {
-	byRobot := data.Without(fit.LeftOut).ByRobot()
+	byRobot := data.Screened(fit).ByRobot()
 	team := &Team{
 		Experts: make([]gp.Model, data.experts()), robots: data.Robots,
 		pooled: sync.OnceValue(func() gp.Model { return gp.New(fit.Pooled, slices.Concat(byRobot...)) }),
