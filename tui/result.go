@@ -75,6 +75,8 @@ func (c *Console) verdictLines(picture view.Picture, width int) []string {
 	switch {
 	case s.Files.Problem != "":
 		files = "! " + s.Files.Problem
+	case s.Clock.Replay && s.Files.Folder == "":
+		return lines // logs, which have no folder
 	case !s.Phase.Over():
 		files = "The mission goes on. Its files will be in " + s.Files.Folder
 	case !s.Files.Done:
@@ -82,7 +84,7 @@ func (c *Console) verdictLines(picture view.Picture, width int) []string {
 	case s.Samples == 0:
 		files = "The journal is in " + s.Files.Folder
 	default:
-		files = "Files are in " + s.Files.Folder + ": map.csv, maps/, samples.csv, tracks.csv, summary.json"
+		files = "Files are in " + s.Files.Folder + ": report.html, map.tif, map.csv, maps/, samples.csv, tracks.csv, summary.json"
 	}
 	return append(lines, wrap(profiles.Printable(files), width)...)
 }

@@ -8,11 +8,11 @@ import (
 )
 
 const (
-	// earthRadiusM is the radius in Definition 1 of Tiwari, Jeong and Chong (2018).
-	earthRadiusM    = 6_371_000
-	metresPerDegree = earthRadiusM * math.Pi / 180
+	// EarthRadiusM is the radius in Definition 1 of Tiwari, Jeong and Chong (2018).
+	EarthRadiusM    = 6_371_000
+	metresPerDegree = EarthRadiusM * math.Pi / 180
 	// orb measures on the equatorial radius.
-	metresPerOrbMetre = earthRadiusM / orb.EarthRadius
+	metresPerOrbMetre = EarthRadiusM / orb.EarthRadius
 )
 
 // LonLat is a place on Earth in degrees.
@@ -146,7 +146,7 @@ func (f Frame) Ring(centre Point, radiusM float64, sides int) Ring {
 // out of both.
 func (f Frame) Circle(centre Point, radiusM float64, sides int) Polygon {
 	// The projection bends the sides of a very large circle inwards.
-	bulge := (1/math.Cos(math.Pi/float64(sides)) - 1) * (1 + 10*radiusM/earthRadiusM)
+	bulge := (1/math.Cos(math.Pi/float64(sides)) - 1) * (1 + 10*radiusM/EarthRadiusM)
 	return Polygon{f.Ring(centre, radiusM*(1+bulge), sides)}
 }
 

@@ -3,10 +3,10 @@ package export
 import (
 	"bufio"
 	"errors"
-	"math"
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"fieldfuse/core/geo"
@@ -20,26 +20,34 @@ type draft struct {
 }
 
 // drafts are files that are written side by side.
-type drafts []*draft
+type drafts struct {
+	files []*draft
+	// hasty does not wait for the disk. It is for files that can be made again from their inputs.
+	hasty bool
+}
 
 func (all *drafts) create(path string) (*draft, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return nil, err
 	}
-	file, err := os.Create(path + ".partial")
+	file, err := os.OpenFile(fmt.Sprintf("%s.%08x.partial", path, rand.Uint32()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return nil, err
 	}
-	*all = append(*all, &draft{bufio.NewWriterSize(file, 64<<10), file, path})
-	return (*all)[len(*all)-1], nil
+	created := &draft{bufio.NewWriterSize(file, 64<<10), file, path}
+	all.files = append(all.files, created)
+	return created, nil
 }
 
 // finish gives every file its name, unless there has been an error; then it removes them.
-func (all drafts) finish(err error) error {
-	for _, d := range all {
-		err = errors.Join(err, d.Flush(), d.file.Sync(), d.file.Close())
+func (all *drafts) finish(err error) error {
+	for _, d := range all.files {
+		if err = errors.Join(err, d.Flush()); err == nil && !all.hasty {
+			err = d.file.Sync()
+		}
+		err = errors.Join(err, d.file.Close())
 	}
-	for _, d := range all {
+	for _, d := range all.files {
 		if err == nil {
 			err = os.Rename(d.file.Name(), d.path)
 		}
@@ -84,26 +92,19 @@ func positionHeader(frame geo.Frame) string {
 
 // appendPosition rounds to about a tenth of a millimetre, which also undoes the rounding of the projection.
 func appendPosition(row []byte, frame geo.Frame, p geo.Point) []byte {
-	perUnit := 1e4
+	decimals := 4
 	if p = frame.ToUser(p); frame.Degrees {
-		perUnit = 1e9
+		decimals = 9
 	}
-	return appendRounded(append(appendRounded(row, p.X, perUnit), ','), p.Y, perUnit)
-}
-
-func appendRounded(row []byte, value, perUnit float64) []byte {
-	if value = math.Round(value*perUnit) / perUnit; value == 0 {
-		return append(row, '0') // never −0
-	}
-	return strconv.AppendFloat(row, value, 'f', -1, 64)
+	return appendRounded(append(appendRounded(row, p.X, decimals), ','), p.Y, decimals)
 }
 
 // textCell quotes text for CSV, and keeps a spreadsheet from taking it for a formula.
 func textCell(text string) string {
-	if strings.ContainsAny(text[:min(len(text), 1)], "=+-@") {
+	if strings.ContainsAny(text[:min(len(text), 1)], "=+-@\t\r") {
 		text = "'" + text
 	}
-	if strings.ContainsAny(text, "\",;") {
+	if strings.ContainsAny(text, "\",;\t\r\n") {
 		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 	}
 	return text

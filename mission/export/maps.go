@@ -4,75 +4,90 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strconv"
 
 	"fieldfuse/core/fusion"
 	"fieldfuse/core/geo"
-	"fieldfuse/core/parallel"
 	"fieldfuse/mission/model"
 )
 
-// chunkPoints are predicted at a time, so that memory does not grow with the map.
-const chunkPoints = 1 << 14
+// chunkPoints are predicted at a time, so that memory does not grow with the map times the robots.
+const chunkPoints = 1 << 15
 
-// Sheet is one map and where it goes.
-type Sheet struct {
-	// Paths are the files to write. Stream, if set, gets the same text.
-	Paths  []string
-	Stream io.Writer
-	Map    func(*model.Atlas) fusion.Map
+// Predict returns a team's map at some points. Progress, if set, is told the share that is done.
+func Predict(team *model.Team, method fusion.Method, points []geo.Point, progress func(share float64)) (whole fusion.Map) {
+	for chunk := range slices.Chunk(points, chunkPoints) {
+		if progress != nil {
+			progress(float64(len(whole.Mean)) / float64(len(points)))
+		}
+		extend(&whole, team.At(chunk).Fused(method), len(points))
+	}
+	return whole
 }
 
-// ByMethod returns the Map of a sheet that holds a fused map.
-func ByMethod(method fusion.Method) func(*model.Atlas) fusion.Map {
-	return func(atlas *model.Atlas) fusion.Map { return atlas.Fused(method) }
+// extend adds a part to a map that will have some points in all.
+func extend(whole *fusion.Map, part fusion.Map, points int) {
+	if len(part.Mean) == points {
+		*whole = part
+		return
+	}
+	join := func(all, more []float64) []float64 { return append(slices.Grow(all, points-len(all)), more...) }
+	whole.Mean, whole.Var, whole.NoiseVar = join(whole.Mean, part.Mean), join(whole.Var, part.Var), join(whole.NoiseVar, part.NoiseVar)
 }
 
-// Maps writes maps as CSV, with a row for each point in order.
-func Maps(team *model.Team, frame geo.Frame, points []geo.Point, sheets []Sheet) error {
-	var files drafts
+// sheet is one of a mission's maps and where it goes.
+type sheet struct {
+	paths []string
+	of    func(*model.Atlas) fusion.Map
+	// keep, if set, gets the whole map.
+	keep *fusion.Map
+}
+
+// writeSheets writes maps as CSV, from one consultation of the experts.
+func writeSheets(files *drafts, team *model.Team, frame geo.Frame, points []geo.Point, sheets []sheet) error {
 	outputs := make([]io.Writer, len(sheets))
 	for i, sheet := range sheets {
 		var copies []io.Writer
-		if sheet.Stream != nil {
-			copies = append(copies, sheet.Stream)
-		}
-		for _, path := range sheet.Paths {
+		for _, path := range sheet.paths {
 			file, err := files.create(path)
 			if err != nil {
-				return files.finish(err)
+				return err
 			}
 			copies = append(copies, file)
 		}
 		outputs[i] = io.MultiWriter(copies...)
-	}
-	texts := make([][]byte, len(sheets))
-	for i := range texts {
-		texts[i] = []byte(positionHeader(frame) + ",mean,sd,sd_reading\n")
+		_, _ = io.WriteString(outputs[i], mapHeader(frame))
 	}
 	for chunk := range slices.Chunk(points, chunkPoints) {
-		atlas, maps := team.At(chunk), make([]fusion.Map, len(sheets))
+		atlas := team.At(chunk)
 		for i, sheet := range sheets {
-			maps[i] = sheet.Map(atlas)
-		}
-		parallel.Chunks(len(sheets), 1, func(i, _ int) { texts[i] = appendRows(texts[i], frame, chunk, maps[i]) })
-		for i, output := range outputs {
-			if _, err := output.Write(texts[i]); err != nil {
-				return files.finish(err)
+			part := sheet.of(atlas)
+			if sheet.keep != nil {
+				extend(sheet.keep, part, len(points))
 			}
-			texts[i] = texts[i][:0]
+			if err := writeMapRows(outputs[i], frame, chunk, part); err != nil {
+				return err
+			}
 		}
 	}
-	return files.finish(nil)
+	return nil
 }
 
-func appendRows(text []byte, frame geo.Frame, points []geo.Point, m fusion.Map) []byte {
-	for i, p := range points {
-		text = appendPosition(text, frame, p)
-		text = strconv.AppendFloat(append(text, ','), m.Mean[i], 'g', 10, 64)
-		text = strconv.AppendFloat(append(text, ','), math.Sqrt(m.Var[i]), 'g', 7, 64)
-		text = strconv.AppendFloat(append(text, ','), math.Sqrt(m.Var[i]+m.NoiseVar[i]), 'g', 7, 64)
-		text = append(text, '\n')
+// CSV writes the map with a row for each point, in order.
+func (r *Result) CSV(w io.Writer) error {
+	if _, err := io.WriteString(w, mapHeader(r.Frame)); err != nil {
+		return err
 	}
-	return text
+	return writeMapRows(w, r.Frame, r.Points, r.AtPoints)
+}
+
+func mapHeader(frame geo.Frame) string { return positionHeader(frame) + ",mean,sd,sd_reading\n" }
+
+func writeMapRows(w io.Writer, frame geo.Frame, points []geo.Point, m fusion.Map) error {
+	return writeRows(w, len(points), 64, func(text []byte, i int) []byte {
+		text = appendPosition(text, frame, points[i])
+		text = appendDigits(append(text, ','), m.Mean[i], 10)
+		text = appendDigits(append(text, ','), math.Sqrt(m.Var[i]), 7)
+		text = appendDigits(append(text, ','), math.Sqrt(m.Var[i]+m.NoiseVar[i]), 7)
+		return append(text, '\n')
+	})
 }

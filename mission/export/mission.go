@@ -13,21 +13,41 @@ import (
 	"fieldfuse/profiles"
 )
 
-// Mission writes the samples, tracks, maps and summary of a mission into a folder. The truth, if
-// there is one, scores the maps. A mission that was cut off before its fusion is fused first.
+// Mission writes the samples, tracks, maps, report and summary of a mission into a folder. The
+// truth, if there is one, scores the maps. A mission that was cut off before its fusion is fused first.
 func Mission(folder string, s *mission.State, truth *profiles.Truth) (Summary, error) {
 	// These come first, so that nothing that goes wrong with the maps can cost a sample.
-	err := errors.Join(writeSamples(filepath.Join(folder, "samples.csv"), s), writeTracks(filepath.Join(folder, "tracks.csv"), s))
+	err := Observations(folder, s)
 	fused := fusionOf(s)
 	summary := summarise(s, fused)
 	if len(s.Samples) > 0 {
 		team := model.NewTeam(s.Data(), fused.Fit)
-		err = errors.Join(err, Maps(team, s.Profile.Frame, s.Profile.MapPoints(), sheets(folder, s, team, fused.Recommended)))
 		if truth != nil {
 			summary.TruthRMSE = model.NewScorer(s.Profile, truth, model.FullScorePoints).RMSE(team, s.Data().Methods()...)
 		}
+		err = errors.Join(err, writeMaps(folder, s, team, fused, &summary))
 	}
 	return summary, errors.Join(err, JSON(filepath.Join(folder, "summary.json"), summary))
+}
+
+// writeMaps also enters in the summary where the recommended map leaves the physical range.
+func writeMaps(folder string, s *mission.State, team *model.Team, fused model.Fusion, summary *Summary) error {
+	profile := s.Profile
+	result := &Result{
+		Frame: profile.Frame, Field: profile.Field, Limits: LimitsOf(s.Data(), fused.Fit, profile),
+		Area: profile.Area, Tracks: TracksOf(s), Account: accountOf(s, *summary),
+	}
+	result.Area.Zones = s.Ground.Zones()
+	result.Cover(profile.Area)
+	var tables, pictures drafts
+	if err := tables.finish(writeSheets(&tables, team, profile.Frame, result.Points, sheets(folder, s, team, fused.Recommended, &result.AtPoints))); err != nil {
+		return err
+	}
+	result.PredictCells(team)
+	summary.OutOfRange = result.Breaches()
+	return pictures.finish(result.writeParts(&pictures, []part{
+		{filepath.Join(folder, "report.html"), (*Result).report}, {filepath.Join(folder, "map.tif"), (*Result).geoTIFF},
+	}))
 }
 
 func fusionOf(s *mission.State) model.Fusion {
@@ -42,12 +62,14 @@ func fusionOf(s *mission.State) model.Fusion {
 	return model.Fusion{Fit: s.Fit(), Verdict: fusion.Verdict{Recommended: fusion.Pooled}}
 }
 
-func sheets(folder string, s *mission.State, team *model.Team, recommended fusion.Method) []Sheet {
-	var sheets []Sheet
+func sheets(folder string, s *mission.State, team *model.Team, recommended fusion.Method, keep *fusion.Map) (sheets []sheet) {
 	for _, method := range s.Data().Methods() {
-		sheet := Sheet{Paths: []string{filepath.Join(folder, "maps", string(method)+".csv")}, Map: ByMethod(method)}
+		sheet := sheet{
+			paths: []string{filepath.Join(folder, "maps", string(method)+".csv")},
+			of:    func(atlas *model.Atlas) fusion.Map { return atlas.Fused(method) },
+		}
 		if method == recommended {
-			sheet.Paths = append(sheet.Paths, filepath.Join(folder, "map.csv"))
+			sheet.paths, sheet.keep = append(sheet.paths, filepath.Join(folder, "map.csv")), keep
 		}
 		sheets = append(sheets, sheet)
 	}
@@ -57,9 +79,9 @@ func sheets(folder string, s *mission.State, team *model.Team, recommended fusio
 			name = "robot-" + s.Robots[robot].Name
 		}
 		if expert != nil {
-			sheets = append(sheets, Sheet{
-				Paths: []string{filepath.Join(folder, "maps", name+".csv")},
-				Map: func(atlas *model.Atlas) fusion.Map {
+			sheets = append(sheets, sheet{
+				paths: []string{filepath.Join(folder, "maps", name+".csv")},
+				of: func(atlas *model.Atlas) fusion.Map {
 					own, _ := atlas.Own(robot)
 					return own
 				},
@@ -71,7 +93,7 @@ func sheets(folder string, s *mission.State, team *model.Team, recommended fusio
 
 // appendFix appends the columns that samples and tracks share.
 func appendFix(row []byte, s *mission.State, robot int, fix mission.Fix) []byte {
-	row = append(appendRounded(row, fix.TS, 1e3), ',')
+	row = append(appendRounded(row, fix.TS, 3), ',')
 	row = append(append(row, textCell(s.Robots[robot].Name)...), ',')
 	return appendPosition(row, s.Profile.Frame, fix.At)
 }

@@ -30,7 +30,10 @@ type Summary struct {
 	// Earlier is the expert on samples from before the mission.
 	Earlier *Expert `json:"earlier,omitempty"`
 	// LeftOut names the experts whose fit failed.
-	LeftOut []string `json:"left_out,omitempty"`
+	LeftOut   []string  `json:"left_out,omitempty"`
+	Screening Screening `json:"screening,omitzero"`
+	// OutOfRange says where map.csv leaves the field's physical range.
+	OutOfRange []Breach `json:"out_of_range,omitempty"`
 }
 
 // Expert is a robot's part in a fusion.
@@ -70,6 +73,7 @@ func summarise(s *mission.State, fused model.Fusion) Summary {
 		Name: s.Profile.Name, State: s.Phase, Seed: s.Seed, Planner: s.Profile.Plan.Planner,
 		Field: s.Profile.Field.Name, Unit: s.Profile.Field.Unit, DurationS: s.TS, Samples: len(s.Samples),
 		Method: fused.Recommended, Scores: append([]fusion.Score{}, fused.Scores...),
+		Screening: ScreeningOf(s.Data(), fused.Fit, s.Profile.RobotNames(), s.Profile.Frame, nil),
 	}
 	if !s.Phase.Over() {
 		summary.State = mission.Interrupted
@@ -91,6 +95,11 @@ func summarise(s *mission.State, fused model.Fusion) Summary {
 	summary.LeftOut = fused.LeftOutNames(s.Profile.RobotNames())
 	for _, offset := range fused.Offsets {
 		summary.Robots[offset.Robot].Offset = offset.By
+	}
+	for _, sensor := range fused.Screening.Sensors {
+		if sensor.Corrected {
+			summary.Robots[sensor.Robot].Offset = sensor.Offset
+		}
 	}
 	return summary
 }

@@ -22,7 +22,7 @@ func Holds(folder string) bool {
 }
 
 // resultNames are what a mission writes in its folder at the end.
-var resultNames = []string{"samples.csv", "tracks.csv", "map.csv", "summary.json", "maps"}
+var resultNames = []string{"samples.csv", "tracks.csv", "map.csv", "map.tif", "report.html", "summary.json", "maps"}
 
 // IsResult reports whether a path is one of the results of a stored mission.
 func IsResult(path string) bool {

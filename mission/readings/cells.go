@@ -2,36 +2,43 @@ package readings
 
 import (
 	"fieldfuse/core/geo"
+	"fieldfuse/core/gp"
+	"fieldfuse/mission"
 	"fieldfuse/profiles"
 )
 
-// Cells returns the centres of a map's cells: in an area file if one is named, else in the
-// missions' area, else around the samples. Without a size, it chooses one.
-func (s *Set) Cells(areaPath string, sizeM *float64) ([]geo.Point, error) {
-	area := profiles.Area{Bounds: s.Bounds()}
-	switch {
-	case areaPath != "":
-		var err error
-		if area, err = s.readArea(areaPath); err != nil {
-			return nil, err
+// Area returns the ground to map, with its cell size: that of an area file if one is named, else the
+// missions' own, else the ground near the samples. Without a size, it chooses one.
+func (s *Set) Area(path string, sizeM *float64) (area profiles.Area, err error) {
+	switch area.Bounds = s.Bounds(); {
+	case path != "":
+		if area, err = s.readArea(path); err != nil {
+			return area, err
 		}
 	case s.Profile != nil && sizeM == nil:
-		return s.Profile.MapPoints(), nil
+		return s.Profile.Area, nil
 	case s.Profile != nil:
 		area = s.Profile.Area
+		area.Stations = nil // a size asks for cells
 	}
-	cellM := profiles.DefaultCellM(area.Bounds)
-	if sizeM != nil {
-		cellM = *sizeM
+	if area.CellM = profiles.DefaultCellM(area.Bounds); sizeM != nil {
+		area.CellM = *sizeM
 	}
-	if err := profiles.CheckCells(area.Bounds, cellM); err != nil {
-		return nil, profiles.Refuse("--cell-m", "the size %v", err)
+	if err := profiles.CheckCells(area.Bounds, area.CellM); err != nil {
+		return area, profiles.Refuse("--cell-m", "the size %v", err)
 	}
-	cells := geo.GridOver(area.Bounds, cellM).Centres(profiles.NewGround(s.Frame, area).Contains)
-	if len(cells) == 0 {
-		return nil, profiles.Refuse("--cell-m", "a size of %g m puts no cell centre in the area; make it smaller", cellM)
+	if area.Outlines == nil {
+		area.Outlines = profiles.AreaNear(gp.Places(s.Data.InOrder()), area.Bounds, area.CellM).Outlines
 	}
-	return cells, nil
+	return area, nil
+}
+
+// Mission returns the state of the one mission that was read, or nil if anything else was.
+func (s *Set) Mission() *mission.State {
+	if len(s.Inputs) != 1 || s.Profile == nil {
+		return nil
+	}
+	return s.Inputs[0].stored.State
 }
 
 func (s *Set) readArea(path string) (area profiles.Area, err error) {

@@ -2,98 +2,211 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
-	"io"
-	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"time"
+
+	"charm.land/lipgloss/v2"
 
 	"fieldfuse/core/fusion"
-	"fieldfuse/core/geo"
+	"fieldfuse/core/gp"
+	"fieldfuse/mission"
 	"fieldfuse/mission/export"
-	"fieldfuse/mission/journal"
 	"fieldfuse/mission/model"
 	"fieldfuse/mission/readings"
+	"fieldfuse/mission/replay"
+	"fieldfuse/mission/view"
 	"fieldfuse/profiles"
+	"fieldfuse/tui/heatmap"
 )
 
 type fuseCommand struct {
 	Inputs     []string `arg:"" name:"input" help:"Tables, .tlog files or mission folders. Each file is one robot, unless it has a robot column."`
-	Out        []string `sep:"none" placeholder:"FILE.csv" help:"Where to write the map. Repeatable. Default: standard output."`
+	Out        []string `sep:"none" placeholder:"FILE" help:"Where to write the map: .csv, .tif, .asc, .geojson, .png or .html. Repeatable. Default: CSV on standard output, or a picture if that is a terminal."`
 	Method     string   `enum:"auto,fudge,gpoe,mixture,pooled" default:"auto" help:"One of ${enum}. auto goes by cross-validation."`
 	Components *int     `placeholder:"M" help:"How many GPs the mixture has, from 2 to 12. Default: a mission's own, or 3. With auto, it lets the mixture compete."`
 	At         string   `placeholder:"POINTS.csv" help:"Predict at these places, in order, and not on a grid."`
-	Area       string   `placeholder:"FILE" help:"Map this GeoJSON area. Default: a mission's own, or the rectangle round the samples."`
+	Area       string   `placeholder:"FILE" help:"Map this area: GeoJSON, KML or .plan. Default: a mission's own, or the ground near the samples."`
 	CellM      *float64 `name:"cell-m" placeholder:"M" help:"Size of a cell. Default: about a hundred across."`
 	tableFlags
+	Raw  bool `help:"Map every sample as it was read: leave none out, and correct no offset or drift."`
+	View bool `help:"Open the result in the console."`
 	JSON bool `name:"json" help:"Print a summary."`
 }
 
 func (*fuseCommand) Help() string {
-	return "Example:\n\n    fieldfuse fuse boat1.csv boat2.csv --value depth --area lake.geojson --out depth.csv"
+	return "Example:\n\n    fieldfuse fuse boat1.csv boat2.csv --value depth --area lake.geojson --out depth.tif --out report.html"
 }
 
 // fuseSummary is what --json prints.
 type fuseSummary struct {
-	Method      fusion.Method   `json:"method"`
-	RowsUsed    int             `json:"rows_used"`
-	RowsSkipped int             `json:"rows_skipped"`
-	Points      int             `json:"points"`
-	Scores      []fusion.Score  `json:"scores,omitempty"`
-	Robots      []export.Expert `json:"robots"`
+	Method      fusion.Method `json:"method"`
+	RowsUsed    int           `json:"rows_used"`
+	RowsSkipped int           `json:"rows_skipped"`
+	// RowsScreened is how many of the rows used were then left out by screening.
+	RowsScreened int             `json:"rows_screened"`
+	Points       int             `json:"points"`
+	Scores       []fusion.Score  `json:"scores,omitempty"`
+	Robots       []export.Expert `json:"robots"`
 	// Components is how many the mixture has, if there is one.
 	Components int `json:"components,omitempty"`
 	// LeftOut names the experts whose fit failed.
-	LeftOut []string         `json:"left_out,omitempty"`
-	Inputs  []readings.Input `json:"inputs"`
+	LeftOut    []string         `json:"left_out,omitempty"`
+	Inputs     []readings.Input `json:"inputs"`
+	Screening  export.Screening `json:"screening,omitzero"`
+	OutOfRange []export.Breach  `json:"out_of_range,omitempty"`
+}
+
+// fuseJob is one run of the command, filled in step by step.
+type fuseJob struct {
+	*fuseCommand
+	env     *environment
+	outputs []export.Output
+	set     *readings.Set
+	area    profiles.Area
+	fused   model.Fusion
+	result  export.Result
+	summary fuseSummary
 }
 
 func (c *fuseCommand) Run(env *environment) error {
-	if err := c.check(); err != nil {
-		return err
-	}
-	columns, err := c.columns()
-	if err != nil {
-		return err
-	}
-	set, err := readings.Read(c.Inputs, columns)
-	if err != nil {
-		return err
-	}
-	points, err := c.points(set, columns)
-	if err != nil {
-		return err
-	}
-	set.Data.Components = c.components(set.Data.Components)
-	fit, err := set.Data.Fit(nil)
-	if err != nil {
-		return profiles.Refuse(c.Inputs[0], "%v; check that the values are ordinary numbers in a sensible unit", err)
-	}
-	team, summary := model.NewTeam(set.Data, fit), summariseFuse(env, set, fit)
-	summary.Method, summary.Points = fusion.Method(c.Method), len(points)
-	if c.Method == "auto" || c.JSON {
-		verdict := team.CrossValidate()
-		if summary.Scores = verdict.Scores; c.Method == "auto" {
-			summary.Method = verdict.Recommended
+	job := &fuseJob{fuseCommand: c, env: env}
+	for _, step := range []struct {
+		doing string
+		do    func() error
+	}{{"", job.check}, {"Reading", job.read}, {"Fitting", job.fit}, {"Mapping", job.predict}, {"Writing", job.write}, {"", job.tell}} {
+		env.showProgress("%s", step.doing)
+		if err := step.do(); err != nil {
+			env.showProgress("")
+			return err
 		}
 	}
-	for _, offset := range team.Offsets() {
-		env.tell("%s reads %+.3g against the others where they overlap", set.Robots[offset.Robot], offset.By)
+	if c.View {
+		return job.view()
 	}
-	sheet := export.Sheet{Paths: c.Out, Map: export.ByMethod(summary.Method)}
-	if c.Out == nil && !c.JSON {
-		sheet.Stream = env.out
+	return nil
+}
+
+func (j *fuseJob) check() (err error) {
+	switch {
+	case j.Components == nil:
+	case *j.Components < fusion.MinComponents || *j.Components > fusion.MaxComponents:
+		return profiles.Refuse("--components", "takes %d to %d; for one GP, use --method pooled", fusion.MinComponents, fusion.MaxComponents)
+	case j.Method != "auto" && j.Method != string(fusion.Mixture):
+		return profiles.Refuse("--components", "is for --method mixture or auto; leave it out")
 	}
-	if err := export.Maps(team, set.Frame, points, []export.Sheet{sheet}); err != nil {
+	if j.At != "" && (j.Area != "" || j.CellM != nil) {
+		return profiles.Refuse("--at", "names the places itself; leave out --area and --cell-m")
+	}
+	if j.View && needTerminal() != nil {
+		return profiles.Refuse("--view", "needs a terminal; from a script, write a picture with --out map.png")
+	}
+	if j.outputs, err = outputsTo(j.Out, append([]string{j.At, j.Area}, j.Inputs...)); err != nil {
 		return err
 	}
-	switch {
-	case c.JSON:
-		return export.WriteJSON(env.out, summary)
-	case c.Out == nil:
-		return c.print(env.log, summary)
+	for _, output := range j.outputs {
+		if output.NeedsGrid && j.At != "" {
+			return profiles.Refuse(output.Paths()[0], "needs a grid, and --at gives only some places; write a .csv, or leave out --at")
+		}
 	}
-	return c.print(env.out, summary)
+	return nil
+}
+
+func (j *fuseJob) read() error {
+	columns, err := j.columns()
+	if err != nil {
+		return err
+	}
+	if j.set, err = readings.Read(j.Inputs, columns); err != nil {
+		return err
+	}
+	j.result.Frame = j.set.Frame
+	if j.At != "" {
+		j.result.Points, err = j.set.PointsAt(j.At, columns)
+		return err
+	}
+	if j.area, err = j.set.Area(j.Area, j.CellM); err != nil {
+		return err
+	}
+	if j.result.Cover(j.area); len(j.result.Cells.Centres) == 0 {
+		return profiles.Refuse("--cell-m", "a size of %g m puts no cell centre in the area; make it smaller", j.area.CellM)
+	}
+	return nil
+}
+
+func (j *fuseJob) fit() (err error) {
+	data := &j.set.Data
+	data.Components, data.Raw = j.components(data.Components), data.Raw || j.Raw
+	if j.fused.Fit, err = data.Fit(nil); err != nil {
+		return profiles.Refuse(j.Inputs[0], "%v; check that the values are ordinary numbers in a sensible unit", err)
+	}
+	return nil
+}
+
+// needsScores is false where nobody would see them and there is nothing to choose: one robot's
+// FuDGE, gPoE and pooled maps are the same.
+func (j *fuseJob) needsScores(team *model.Team) bool {
+	return j.JSON || j.View || slices.ContainsFunc(j.outputs, func(o export.Output) bool { return o.NeedsScores }) ||
+		j.Method == "auto" && (j.fused.Mixture != nil || len(slices.DeleteFunc(slices.Clone(team.Experts), func(e gp.Model) bool { return e == nil })) > 1)
+}
+
+func (j *fuseJob) predict() error {
+	team, result := model.NewTeam(j.set.Data, j.fused.Fit), &j.result
+	if j.fused.Recommended = fusion.Pooled; j.needsScores(team) {
+		j.env.showProgress("Comparing the methods")
+		j.fused.Verdict = team.CrossValidate()
+	}
+	if j.Method != "auto" {
+		j.fused.Recommended = fusion.Method(j.Method)
+	}
+	result.Method, result.Limits = j.fused.Recommended, export.LimitsOf(j.set.Data, j.fused.Fit, j.set.Profile)
+	result.AtPoints = export.Predict(team, result.Method, result.Points, func(share float64) {
+		j.env.showProgress("Mapping %d places: %.0f%%", len(result.Points), 100*share)
+	})
+	if j.At == "" {
+		result.PredictCells(team)
+	}
+	return nil
+}
+
+func (j *fuseJob) write() error {
+	j.summarise()
+	j.result.Field.Name, j.result.Field.Unit = j.set.Quantity()
+	if slices.ContainsFunc(j.outputs, func(o export.Output) bool { return o.NeedsGrid }) {
+		j.giveAccount()
+	}
+	return j.result.Write(j.outputs)
+}
+
+// giveAccount adds what pictures and the report show beside the map.
+func (j *fuseJob) giveAccount() {
+	result, set := &j.result, j.set
+	if j.Area != "" || set.Profile != nil {
+		result.Area = j.area // and not the edge of the ground near the samples, which is nobody's
+	}
+	if state := set.Mission(); state != nil && len(state.Robots) == len(set.Robots) {
+		result.Tracks = export.TracksOf(state)
+	} else {
+		result.Tracks = export.TracksThrough(set.Robots, set.Data)
+	}
+	var names []string
+	for _, input := range set.Inputs {
+		name := filepath.Base(absolute(input.Path))
+		if names = append(names, name); input.Warning != "" {
+			result.Warnings = append(result.Warnings, name+": "+input.Warning)
+		}
+		for _, skip := range input.Skipped {
+			result.Unread = append(result.Unread, export.Unread{Source: name, Reason: skip.String(), Count: skip.Rows})
+		}
+	}
+	for _, name := range j.summary.LeftOut {
+		result.Warnings = append(result.Warnings, model.LeftOutText(name))
+	}
+	result.About = "From " + strings.Join(names, ", ") + "."
+	result.Scores, result.Experts, result.Screening = j.summary.Scores, j.summary.Robots, j.summary.Screening
 }
 
 // components returns the size of the mixture to fit, given that of the missions, or 0 for none.
@@ -110,75 +223,102 @@ func (c *fuseCommand) components(own int) int {
 	return 0
 }
 
-func (c *fuseCommand) check() error {
-	switch {
-	case c.Components == nil:
-	case *c.Components < fusion.MinComponents || *c.Components > fusion.MaxComponents:
-		return profiles.Refuse("--components", "takes %d to %d; for one GP, use --method pooled", fusion.MinComponents, fusion.MaxComponents)
-	case c.Method != "auto" && c.Method != string(fusion.Mixture):
-		return profiles.Refuse("--components", "is for --method mixture or auto; leave it out")
+func (j *fuseJob) summarise() {
+	set, fit := j.set, j.fused.Fit
+	j.summary = fuseSummary{
+		Method: j.result.Method, Points: len(j.result.Points), Scores: j.fused.Scores, Inputs: set.Inputs, LeftOut: fit.LeftOutNames(set.Robots),
+		RowsScreened: len(fit.Screening.Rejected), Screening: export.ScreeningOf(set.Data, fit, set.Robots, set.Frame, set.Origin), OutOfRange: j.result.Breaches(),
 	}
-	if c.At != "" && (c.Area != "" || c.CellM != nil) {
-		return profiles.Refuse("--at", "names the places itself; leave out --area and --cell-m")
+	names, counts := append(slices.Clip(set.Robots), model.EarlierName), append(make([]int, len(set.Robots)), len(set.Data.Earlier))
+	for _, sample := range set.Data.Samples {
+		counts[sample.Robot]++
 	}
-	c.Out = slices.Compact(slices.Sorted(slices.Values(c.Out)))
-	for _, path := range c.Out {
-		if extensionOf(path) != ".csv" {
-			return profiles.Refuse(path, "is in a format that cannot be written; end the name in .csv")
-		}
-		if err := checkNotOwn(path); err != nil {
-			return err
-		}
-		target, err := os.Stat(path)
-		for _, input := range append([]string{c.At}, c.Inputs...) {
-			if source, _ := os.Stat(input); err == nil && os.SameFile(source, target) {
-				return profiles.Refuse(path, "is also an input, and would be lost; write the map to another file")
-			}
-		}
-	}
-	return nil
-}
-
-func checkNotOwn(path string) error {
-	if journal.IsResult(path) {
-		return profiles.Refuse(path, "is one of a mission's own files, and would be lost; write to another file")
-	}
-	return nil
-}
-
-func (c *fuseCommand) points(set *readings.Set, columns profiles.Columns) ([]geo.Point, error) {
-	if c.At != "" {
-		return set.PointsAt(c.At, columns)
-	}
-	return set.Cells(c.Area, c.CellM)
-}
-
-// summariseFuse also tells the user what was left out.
-func summariseFuse(env *environment, set *readings.Set, fit model.Fit) fuseSummary {
-	summary := fuseSummary{RowsSkipped: tellSkipped(env, set.Inputs), Inputs: set.Inputs, LeftOut: fit.LeftOutNames(set.Robots)}
-	names := append(slices.Clip(set.Robots), model.EarlierName)
-	for expert, samples := range set.Data.ByRobot() {
-		summary.Robots = append(summary.Robots, export.ExpertOf(names[expert], len(samples), fit.Experts[expert]))
+	for expert, hyper := range fit.Experts {
+		j.summary.Robots = append(j.summary.Robots, export.ExpertOf(names[expert], counts[expert], hyper))
 		if slices.Contains(fit.LeftOut, expert) {
-			summary.RowsSkipped += len(samples)
-			env.tell("%s", model.LeftOutText(names[expert]))
+			j.summary.RowsSkipped += counts[expert]
 		} else {
-			summary.RowsUsed += len(samples)
+			j.summary.RowsUsed += counts[expert]
 		}
 	}
 	if fit.Mixture != nil {
-		summary.Components = len(fit.Mixture.Components)
+		j.summary.Components = len(fit.Mixture.Components)
 	}
-	if summary.Components < set.Data.Components {
-		env.tell("a component needs %d samples, so the mixture has only %d", fusion.SamplesPerComponent, max(summary.Components, 1))
-	}
-	return summary
 }
 
-func (c *fuseCommand) print(w io.Writer, summary fuseSummary) error {
-	last := fmt.Sprintf("Mapped %q at %d places by %s, from %d rows.", summary.Inputs[0].ValueName, summary.Points, summary.Method.Title(), summary.RowsUsed)
-	if c.Out != nil {
-		last += " Wrote " + strings.Join(c.Out, ", ")
+// tell gives the warnings, and then the result.
+func (j *fuseJob) tell() error {
+	env, summary := j.env, &j.summary
+	summary.RowsSkipped += tellSkipped(env, j.set.Inputs)
+	for _, name := range summary.LeftOut {
+		env.tell("%s", model.LeftOutText(name))
 	}
-	return printTable(w, append(scoreRows(summary.Scores, summary.Method, nil, "used"), []string{last}))
+	if summary.Components < j.set.Data.Components {
+		env.tell("a component needs %d samples, so the mixture has only %d", fusion.SamplesPerComponent, max(summary.Components, 1))
+	}
+	for _, finding := range summary.Screening.Findings {
+		env.tell("screening: %s", finding)
+	}
+	for _, breach := range summary.OutOfRange {
+		env.tell("%s", breach)
+	}
+	cols, rows, onTerminal := terminalSize(env.out)
+	switch {
+	case j.JSON:
+		return export.WriteJSON(env.out, summary)
+	case onTerminal && j.At == "" && !j.View:
+		j.printHeatmap(cols, rows)
+	case j.outputs == nil && !j.View:
+		if err := j.result.CSV(env.out); err != nil {
+			return err
+		}
+		return printTable(env.log, j.closingRows())
+	}
+	return printTable(env.out, j.closingRows())
+}
+
+func (j *fuseJob) printHeatmap(cols, rows int) {
+	// The picture leaves room for the lines below it.
+	const mostCols, mostRows, leastRows = 120, 36, 8
+	mean, _ := j.result.Rasters()
+	rows = max(min(rows-len(j.closingRows())-4, mostRows), leastRows)
+	lines := heatmap.Print(mean, heatmap.Scale(j.result.Scale()), profiles.Printable(j.result.Field.Unit), min(cols, mostCols), rows, j.env.ascii)
+	_, _ = lipgloss.Fprint(j.env.out, strings.Join(lines, "\n")+"\n\n") // which keeps to the colours that the terminal has
+}
+
+func (j *fuseJob) closingRows() [][]string {
+	summary := &j.summary
+	last := fmt.Sprintf("Mapped %q at %d places by %s, from %d rows.", summary.Inputs[0].ValueName, summary.Points, summary.Method.Title(), summary.RowsUsed)
+	if summary.RowsScreened > 0 {
+		last += fmt.Sprintf(" Screening left out %d of them, which --json lists.", summary.RowsScreened)
+	}
+	rows := append(scoreRows(summary.Scores, summary.Method, nil, "used"), []string{last})
+	var written []string
+	for _, output := range j.outputs {
+		written = append(written, output.Paths()...)
+	}
+	if _, _, onTerminal := terminalSize(j.env.out); written != nil {
+		rows = append(rows, []string{"Wrote " + strings.Join(written, ", ")})
+	} else if onTerminal && j.At == "" {
+		rows = append(rows, []string{"To keep the map, add --out with a .csv, .tif, .asc, .geojson, .png or .html file."})
+	}
+	return rows
+}
+
+// view opens the console at the end of the samples.
+func (j *fuseJob) view() (err error) {
+	if j.At != "" {
+		if j.area, err = j.set.Area("", nil); err != nil {
+			return err
+		}
+	}
+	stored, err := replay.FromSet(j.set, j.area, j.fused)
+	if err != nil {
+		return err
+	}
+	player := replay.New(stored, "", 0, time.Now)
+	if err := player.Order(view.Order{Control: view.Seek, Instruction: mission.Instruction{Command: mission.Command{Value: stored.State.TS}}}); err != nil {
+		return err
+	}
+	return showConsole(context.Background(), j.env, player)
 }

@@ -64,6 +64,12 @@ func reportMission(env *environment, summary export.Summary, folder string, asJS
 	for _, name := range summary.LeftOut {
 		rows = append(rows, []string{model.LeftOutText(name)})
 	}
+	for _, finding := range summary.Screening.Findings {
+		rows = append(rows, []string{"Screening: " + finding})
+	}
+	for _, breach := range summary.OutOfRange {
+		rows = append(rows, []string{"Note: " + breach.String()})
+	}
 	if summary.Earlier != nil {
 		rows = append(rows, []string{fmt.Sprintf("The maps also rest on %d earlier samples.", summary.Earlier.Samples)})
 	}

@@ -9,41 +9,18 @@ import (
 	"fieldfuse/core/palette"
 )
 
-// Scale maps values to colours.
-type Scale struct {
-	Low, High float64
-	Palette   palette.Palette
-}
+// Scale maps values to colours, and to steps of the ASCII ramp.
+type Scale palette.Scale
 
-// ScaleOver returns a scale with round ends that holds every value but NaN. It fails if there are none.
+// ScaleOver is [palette.ScaleOver] for a terminal.
 func ScaleOver(colours palette.Palette, planes ...[]float64) (Scale, bool) {
-	low, high := math.Inf(1), math.Inf(-1)
-	for _, plane := range planes {
-		for _, value := range plane {
-			if value < low {
-				low = value
-			}
-			if value > high {
-				high = value
-			}
-		}
-	}
-	if !(low <= high) {
-		return Scale{0, 1, colours}, false
-	}
-	if least := max(math.Abs(low), 1e-3) * 1e-6; high-low < least {
-		// A flat map sits in the middle of its scale.
-		half := max(math.Abs(low)/10, 1e-3)
-		low, high = low-half, high+half
-	}
-	// Round ends also keep the colours still while the map changes a little.
-	step := geo.RoundDown((high - low) / 12)
-	return Scale{math.Floor(low/step) * step, math.Ceil(high/step) * step, colours}, true
+	scale, ok := palette.ScaleOver(colours, planes...)
+	return Scale(scale), ok
 }
 
 // Pixel returns how a value looks.
 func (s Scale) Pixel(value float64) Pixel {
-	share := min(max((value-s.Low)/(s.High-s.Low), 0), 1)
+	share := palette.Scale(s).Share(value)
 	return Pixel{s.Palette.At(share), ramp[min(int(share*float64(len(ramp))), len(ramp)-1)]}
 }
 
