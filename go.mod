@@ -16,6 +16,7 @@ require (
 	github.com/paulmach/orb v0.14.0
 	github.com/pelletier/go-toml/v2 v2.4.3
 	github.com/rogpeppe/go-internal v1.16.0
+	github.com/thedatashed/xlsxreader v1.2.8
 	go.bug.st/serial v1.8.0
 	golang.org/x/net v0.65.0
 	golang.org/x/text v0.45.0

@@ -1,6 +1,7 @@
 package profiles
 
 import (
+	"archive/zip"
 	"bufio"
 	"bytes"
 	"embed"
@@ -10,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
 )
@@ -89,22 +91,33 @@ const (
 	anyText  = "text/plain"
 )
 
-const previewBytes = 256 << 10
+const (
+	previewBytes = 256 << 10
+	// blockBytes is how much of a large file is in memory at a time.
+	blockBytes = 1 << 20
+)
 
 // readText hands parse the file as UTF-8.
 func readText[T any](path, contentType string, maxBytes int64, parse func(*bufio.Reader) (T, error)) (result T, err error) {
-	file, _, err := Open(path, maxBytes)
+	file, size, err := Open(path, maxBytes)
 	if err != nil {
 		return result, err
 	}
 	defer file.Close()
-	decoded, err := charset.NewReader(io.LimitReader(file, maxBytes), contentType)
-	if errors.Is(err, io.EOF) {
-		return result, Refuse(path, "is empty")
-	} else if err != nil {
-		return result, err
+	if size == 0 {
+		size = blockBytes // a pipe
 	}
-	text := bufio.NewReaderSize(decoded, previewBytes)
+	text := bufio.NewReaderSize(io.LimitReader(file, maxBytes), int(min(size+4096, blockBytes)))
+	start, _ := text.Peek(min(text.Size(), previewBytes))
+	if len(start) == 0 {
+		return result, Refuse(path, "is empty")
+	}
+	// Decoding would cost more than parsing, so what is UTF-8 already is left alone. The preview
+	// may end within a letter.
+	if !utf8.Valid(bytes.TrimRight(start, "\uFFFD")) {
+		encoding, _, _ := charset.DetermineEncoding(start, contentType)
+		text = bufio.NewReaderSize(encoding.NewDecoder().Reader(text), blockBytes)
+	}
 	if first, _, _ := text.ReadRune(); first != '\uFEFF' {
 		_ = text.UnreadRune()
 	}
@@ -114,21 +127,54 @@ func readText[T any](path, contentType string, maxBytes int64, parse func(*bufio
 	return result, nil
 }
 
-// holdsMoreThan counts a byte without parsing, so that a file far past a limit is refused at once.
-func holdsMoreThan(path string, mark byte, limit int) bool {
+// countInLarge counts a byte without parsing, and stops past a limit, so that a file far beyond it is
+// refused at once. It gives 0 for a file that fits in one block.
+func countInLarge(path string, mark byte, limit int) (count int) {
 	file, size, err := Open(path, MaxInputBytes)
 	if err != nil {
-		return false // the reader that follows says why
+		return 0 // the reader that follows says why
 	}
 	defer file.Close()
-	if size <= int64(limit) {
-		return false
+	if size < blockBytes {
+		return 0
 	}
-	buffer := make([]byte, 1<<20)
-	for err == nil && limit >= 0 {
+	buffer := make([]byte, 128<<10)
+	for err == nil && count <= limit {
 		var n int
 		n, err = file.Read(buffer)
-		limit -= bytes.Count(buffer[:n], []byte{mark})
+		count += bytes.Count(buffer[:n], []byte{mark})
 	}
-	return limit < 0
+	return count
+}
+
+// isZip tells a workbook or a KMZ file by its first bytes.
+func isZip(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false // a pipe can be read only once
+	}
+	file, _, err := Open(path, MaxInputBytes)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var start [4]byte
+	_, _ = io.ReadFull(file, start[:])
+	return string(start[:]) == "PK\x03\x04"
+}
+
+// openZip refuses an archive that unpacks to more than a limit.
+func openZip(path string, maxBytes int64) (*zip.ReadCloser, error) {
+	archive, err := zip.OpenReader(path)
+	if err != nil {
+		return nil, Refuse(path, "is damaged (%v); save it again", err)
+	}
+	var total float64
+	for _, part := range archive.File {
+		total += float64(part.UncompressedSize64)
+	}
+	if total > float64(maxBytes) {
+		_ = archive.Close()
+		return nil, Refuse(path, "unpacks to over the limit of %s; make it smaller", sizeName(maxBytes))
+	}
+	return archive, nil
 }

@@ -21,7 +21,7 @@ var errTooManyVertices = fmt.Errorf("is over the limit of %d area vertices; simp
 // ReadOutline reads every polygon of a GeoJSON file, in the file's own coordinates.
 func ReadOutline(path string) ([]geo.Polygon, error) {
 	// A vertex takes one bracket, and a triangle of its own two more.
-	if holdsMoreThan(path, '[', 2*MaxVertices) {
+	if countInLarge(path, '[', 2*MaxVertices) > 2*MaxVertices {
 		return nil, Refuse(path, "%v", errTooManyVertices)
 	}
 	return readText(path, utf8Text, MaxInputBytes, parseOutline)
@@ -124,13 +124,20 @@ func verticesOf(polygons []geo.Polygon) []geo.Point {
 	return vertices
 }
 
+func isPlace(degrees bool, p geo.Point) bool {
+	if degrees {
+		return geo.LonLat{Lon: p.X, Lat: p.Y}.Valid()
+	}
+	return math.Abs(p.X) <= 1e9 && math.Abs(p.Y) <= 1e9
+}
+
 // checkPoints says why points, as users write them, cannot be places.
 func checkPoints(degrees bool, points ...geo.Point) error {
 	for _, p := range points {
 		switch {
-		case !(max(math.Abs(p.X), math.Abs(p.Y)) <= 1e9):
+		case isPlace(degrees, p):
+		case !isPlace(false, p):
 			return fmt.Errorf("[%g, %g] is not a place; check the numbers", p.X, p.Y)
-		case !degrees || (geo.LonLat{Lon: p.X, Lat: p.Y}).Valid():
 		case (geo.LonLat{Lon: p.Y, Lat: p.X}).Valid() && math.Abs(p.Y) <= 180:
 			return fmt.Errorf("[%g, %g] has a latitude beyond 90; put longitude first, or set coordinates to \"metres\"", p.X, p.Y)
 		default:

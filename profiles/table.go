@@ -2,44 +2,57 @@ package profiles
 
 import (
 	"bufio"
-	"cmp"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"fieldfuse/core/geo"
 )
 
 // Columns says how to read a table. The zero value finds everything by name.
 type Columns struct {
-	// X, Y and Value are column names, or numbers from 1.
-	X, Y, Value string
+	// X, Y, Value and Time are column names, or numbers from 1. Time may be "none".
+	X, Y, Value, Time string
+	// Sheet names one of a workbook's.
+	Sheet string
 	// Degrees, when set, says whether positions are longitude and latitude.
 	Degrees *bool
+	// Only these Rows are read, and of them those that meet every condition.
+	Rows  RowRange
+	Where []Condition
 	// PlacesOnly reads no value.
 	PlacesOnly bool
-	// Strict refuses a row that cannot be read, rather than counting it as skipped. It is for
-	// tables whose rows each matter, such as stations.
+	// Strict refuses a row that cannot be read, rather than counting it as skipped, and reads no
+	// times or robots. It is for tables whose rows each matter, such as stations.
 	Strict bool
 }
 
-// Table holds the usable rows of a table, with places in the file's own coordinates.
+// Table holds the usable rows of a table in order, with places in the file's own coordinates.
 type Table struct {
-	Degrees   bool
-	ValueName string
-	Places    []geo.Point
-	Values    []float64
-	// Robots is empty unless the table has a robot column.
-	Robots []string
-	// Rows numbers each usable row among all below the header, from 1. It is nil if they are 1, 2, 3...
+	Degrees bool
+	// These name the columns that were read.
+	XName, YName, ValueName, TimeName string
+
+	Places []geo.Point
+	Values []float64
+	// Robots indexes RobotNames. It is nil unless the table has a robot column.
+	Robots     []uint8
+	RobotNames []string
+	// Rows numbers each usable row among all below the header, from 1. It may be nil for 1, 2, 3...
 	Rows []int32
 	// TimesS is nil if no time is known, and NaN for a row without one.
-	TimesS  []float64
-	Clock   Clock
+	TimesS []float64
+	// SwappedS is nil unless the dates could as well have day and month the other way round.
+	SwappedS []float64
+	Clock    Clock
+
 	Skipped []Skip
+	// Warning is about the table as a whole.
+	Warning string
 }
 
 // Clock says what times count from.
@@ -73,21 +86,40 @@ func (s Skip) String() string {
 	return strings.TrimSuffix(fmt.Sprintf("line %d: %s: %s", s.FirstLine, s.Reason, s.Detail), ": ")
 }
 
-var errTooManyRows = errors.New("is over the limit of 5 million samples; thin or split it")
+var (
+	errTooManyRows   = errors.New("is over the limit of 5 million samples; thin or split it")
+	errTooManyRobots = fmt.Errorf("is over the limit of %d robots; fuse fewer, or rename the robot column", MaxRobots)
+)
 
-// Loggers write these for "no reading".
-var sentinels = []float64{-999, -999.9, -999.99, -9999, -9999.9, -9999.99, -99999, 999.99, 9999.99}
-
-// ReadTable reads places and values from text as loggers and spreadsheets save it.
+// ReadTable reads places and values from text as loggers and spreadsheets save it, or from a workbook.
 func ReadTable(path string, columns Columns) (Table, error) {
-	if holdsMoreThan(path, '\n', MaxSamples+previewRows) {
+	if isZip(path) {
+		return readWorkbook(path, columns)
+	}
+	const mostLines = MaxSamples + maxPreamble
+	lines := countInLarge(path, '\n', mostLines)
+	if lines > mostLines {
 		return Table{}, Refuse(path, "%v", errTooManyRows)
 	}
-	return readText(path, anyText, MaxInputBytes, func(text *bufio.Reader) (Table, error) { return parseTable(text, columns) })
+	return readText(path, anyText, MaxInputBytes, func(text *bufio.Reader) (Table, error) { return parseTable(text, columns, lines) })
 }
 
-func parseTable(text *bufio.Reader, columns Columns) (Table, error) {
-	layout, err := findLayout(text)
+// parseTable reads a buffer's worth of rows at a time, with room for as many as are expected.
+func parseTable(text *bufio.Reader, columns Columns, expectedRows int) (Table, error) {
+	blocks := blockReader{text: text}
+	block, last, err := blocks.peek()
+	if err != nil {
+		return Table{}, err
+	}
+	// The layout outlives the block.
+	start := block[:min(len(block), previewBytes)]
+	if end := strings.LastIndexByte(start, '\n'); len(start) < len(block) && end > 0 {
+		start = start[:end]
+	}
+	if !last {
+		start = strings.Clone(start)
+	}
+	layout, err := findLayout(start)
 	if err != nil {
 		return Table{}, err
 	}
@@ -95,106 +127,155 @@ func parseTable(text *bufio.Reader, columns Columns) (Table, error) {
 	if err != nil {
 		return Table{}, err
 	}
-	reader := rowReader{layout: layout, picked: picked, strict: columns.Strict, names: map[string]string{}}
-	reader.table = Table{Degrees: picked.degrees, ValueName: layout.name(picked.value)}
-	rows := layout.rows(text)
-	for {
-		row, err := rows.Read()
-		if errors.Is(err, io.EOF) {
+	reader := newRowReader(layout, &picked, &columns)
+	reader.table.reserve(expectedRows + 1)
+	for done := layout.firstDataByte; ; done = 0 {
+		rest, err := reader.readBlock(block[done:], last)
+		if err != nil {
+			return Table{}, err
+		} else if last {
 			return reader.finish()
-		} else if err != nil {
+		}
+		_, _ = text.Discard(len(block) - len(rest))
+		if block, last, err = blocks.peek(); err != nil {
 			return Table{}, err
 		}
-		if line, _ := rows.FieldPos(0); line >= layout.firstDataLine && !isComment(row) {
-			if err := reader.add(row, line); err != nil {
-				return Table{}, fmt.Errorf("line %d: %w", line, err)
+	}
+}
+
+type blockReader struct {
+	text *bufio.Reader
+	// bareCR is true where lines end in a carriage return alone, as older Mac spreadsheets save them.
+	bareCR bool
+}
+
+// peek returns the whole lines in the buffer without copying them, so they last only until the next
+// call. What is kept from them must be cloned.
+func (b *blockReader) peek() (lines string, last bool, err error) {
+	block, err := b.text.Peek(b.text.Size())
+	if last = errors.Is(err, io.EOF); err != nil && !last {
+		return "", false, err
+	}
+	if start := block[:min(len(block), 4096)]; b.bareCR || bytes.Count(start, []byte("\r")) > 2*bytes.Count(start, []byte("\n")) {
+		b.bareCR = true
+		for i, c := range block {
+			if c == '\r' {
+				block[i] = '\n'
 			}
 		}
 	}
+	if last {
+		// A card that lost power pads its file with zeros, and DOS ended one with ^Z.
+		block = bytes.TrimRight(block, "\x00\x1a")
+	} else if block = block[:bytes.LastIndexByte(block, '\n')+1]; len(block) == 0 {
+		return "", false, fmt.Errorf("has a line over the limit of %s; a table has a line for each sample", sizeName(blockBytes))
+	}
+	return unsafe.String(unsafe.SliceData(block), len(block)), last, nil
 }
 
-type rowReader struct {
-	layout layout
-	picked picked
-	strict bool
-	// names holds one copy of each robot's name, so that a name does not keep its whole row alive.
-	names map[string]string
-	table Table
-	row   int32
+// RobotOf returns the name in a row's robot column, if any.
+func (t *Table) RobotOf(row int) string {
+	if t.Robots == nil {
+		return ""
+	}
+	return t.RobotNames[t.Robots[row]]
 }
 
-func (r *rowReader) add(row []string, line int) error {
-	if len(r.table.Places) == MaxSamples {
-		return errTooManyRows
-	}
-	if err := r.layout.checkWidth(row); err != nil {
-		return err
-	}
-	r.row++
-	var numbers [3]float64
-	var missing [3]error
-	for i, column := range []int{r.picked.x, r.picked.y, r.picked.value} {
-		if column != noColumn {
-			numbers[i], missing[i] = r.layout.number(row, column)
+// NumberRobot returns a robot's index in RobotNames, where it adds a new one.
+func (t *Table) NumberRobot(name string) (uint8, error) {
+	robot := slices.Index(t.RobotNames, name)
+	if robot < 0 {
+		if robot = len(t.RobotNames); robot == MaxRobots {
+			return 0, errTooManyRobots
 		}
-		if ambiguous, ok := errors.AsType[ambiguousNumber](missing[i]); ok {
-			return ambiguous
-		}
+		t.RobotNames = append(t.RobotNames, strings.Clone(name))
 	}
-	place, value := geo.Point{X: numbers[0], Y: numbers[1]}, numbers[2]
-	switch badPlace := checkPoints(r.table.Degrees, place); {
-	case slices.Equal(row, r.layout.header):
-		// Logs that were joined end to end repeat their header.
-	case missing[0] != nil || missing[1] != nil:
-		return r.skip(line, "no position", cmp.Or(missing[0], missing[1]))
-	case badPlace != nil:
-		return r.skip(line, "impossible position", badPlace)
-	case r.table.Degrees && place == geo.Point{} && !r.strict:
-		return r.skip(line, "no position", nil)
-	case errors.Is(missing[2], errBlank) || slices.Contains(sentinels, value) || math.Abs(value) > 1e30:
-		return r.skip(line, "no value", nil)
-	case missing[2] != nil:
-		return r.skip(line, "value is not a number", missing[2])
-	default:
-		r.table.Places, r.table.Values = append(r.table.Places, place), append(r.table.Values, value)
-		r.table.Rows = append(r.table.Rows, r.row)
-		if r.picked.robot != noColumn {
-			r.table.Robots = append(r.table.Robots, r.robotName(cell(row, r.picked.robot)))
+	return uint8(robot), nil
+}
+
+// count adds skipped rows to those with the same reason.
+func (t *Table) count(skip Skip) {
+	for i := range t.Skipped {
+		if known := &t.Skipped[i]; known.Reason == skip.Reason {
+			if known.Rows += skip.Rows; skip.FirstLine < known.FirstLine {
+				known.FirstLine, known.Detail = skip.FirstLine, skip.Detail
+			}
+			return
 		}
 	}
-	return nil
+	t.Skipped = append(t.Skipped, skip)
 }
 
-func (r *rowReader) robotName(text string) string {
-	if _, known := r.names[text]; !known {
-		r.names[strings.Clone(text)] = strings.Clone(text)
-	}
-	return r.names[text]
+// rowSlice is any of the slices that hold something for each row.
+type rowSlice interface {
+	reserve(rows int)
+	// move copies count rows, which may lie in the spare capacity, and then ends the slice after them.
+	move(to, from, count int)
 }
 
-// skip counts a row. In a strict table, a row with a fault is an error instead.
-func (r *rowReader) skip(line int, reason string, fault error) error {
-	if r.strict && fault != nil {
-		return fmt.Errorf("%s: %w; mend or remove the row", reason, fault)
+type sliceOf[T any] struct{ rows *[]T }
+
+func (s sliceOf[T]) reserve(rows int) {
+	if length := len(*s.rows); *s.rows != nil && cap(*s.rows) < length+rows {
+		// Unlike slices.Grow, make leaves fresh memory untouched until the cores fill it.
+		*s.rows = append(make([]T, 0, length+max(rows, length/2)), *s.rows...)
 	}
-	i := slices.IndexFunc(r.table.Skipped, func(s Skip) bool { return s.Reason == reason })
-	if i < 0 {
-		i, r.table.Skipped = len(r.table.Skipped), append(r.table.Skipped, Skip{Reason: reason, FirstLine: line})
-		if fault != nil {
-			r.table.Skipped[i].Detail = fault.Error()
+}
+
+func (s sliceOf[T]) move(to, from, count int) {
+	if rows := *s.rows; rows != nil {
+		*s.rows = rows[:to+copy(rows[to:to+count], rows[from:from+count])]
+	}
+}
+
+func (t *Table) slices() []rowSlice {
+	return []rowSlice{sliceOf[geo.Point]{&t.Places}, sliceOf[float64]{&t.Values}, sliceOf[uint8]{&t.Robots},
+		sliceOf[int32]{&t.Rows}, sliceOf[float64]{&t.TimesS}, sliceOf[float64]{&t.SwappedS}}
+}
+
+func (t *Table) reserve(rows int) {
+	for _, slice := range t.slices() {
+		slice.reserve(rows)
+	}
+}
+
+func (t *Table) move(to, from, count int) {
+	for _, slice := range t.slices() {
+		slice.move(to, from, count)
+	}
+}
+
+// keep drops the rows that fail a test.
+func (t *Table) keep(test func(row int) bool) {
+	kept := make([]bool, len(t.Places)+1)
+	for row := range t.Places {
+		kept[row] = test(row)
+	}
+	all, to, from := t.slices(), 0, 0
+	for row, keep := range kept {
+		if !keep {
+			for _, slice := range all {
+				slice.move(to, from, row-from)
+			}
+			to, from = to+row-from, row+1
 		}
 	}
-	r.table.Skipped[i].Rows++
-	return nil
 }
 
-func (r *rowReader) finish() (Table, error) {
+func (t *Table) checkNotEmpty() error {
 	switch {
-	case len(r.table.Places) > 0:
-		return r.table, nil
-	case len(r.table.Skipped) == 0:
-		return Table{}, errors.New("has no rows of numbers below its header")
+	case len(t.Places) > 0:
+		return nil
+	case len(t.Skipped) == 0:
+		return errors.New("has no rows of numbers below its header")
 	}
-	return Table{}, fmt.Errorf("has no usable row (%s); check the columns, that longitude and latitude are not swapped, and whether positions are degrees or metres",
-		r.table.Skipped[0])
+	commonest := slices.MaxFunc(t.Skipped, func(a, b Skip) int { return a.Rows - b.Rows })
+	mend := "check --rows and --where"
+	switch commonest.Reason {
+	case noPosition, impossiblePosition:
+		mend = "check the columns, that longitude and latitude are not swapped, and whether positions are degrees or metres"
+	case noValue, valueNotANumber:
+		mend = fmt.Sprintf("choose another column than %q with --value", t.ValueName)
+	}
+	return fmt.Errorf("has no usable row (%s); %s", commonest, mend)
 }

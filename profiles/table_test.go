@@ -41,19 +41,19 @@ func TestAmbiguousTablesAreRefusedWithTheCause(t *testing.T) {
 		"x,y,v\n":                          "no column of numbers",
 		"lon,lat,lon,v\n1.5,2.5,3.5,4.5\n": "could be any of",
 	} {
-		if _, err := parseTable(reader(text), Columns{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parseTable(reader(text), Columns{}, 0); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}
 }
 
 func TestColumnsByNumberAndRobots(t *testing.T) {
-	table, err := parseTable(reader("7,5000,6000\n8,5001,6001\n"), Columns{X: "2", Y: "3", Value: "1"})
+	table, err := parseTable(reader("7,5000,6000\n8,5001,6001\n"), Columns{X: "2", Y: "3", Value: "1"}, 0)
 	if err != nil || table.Degrees || !slices.Equal(table.Values, []float64{7, 8}) {
 		t.Errorf("%+v, %v", table, err)
 	}
-	table, err = parseTable(reader("t_s,robot,x,y,value\n1,a,0,0,5\n2,b,1,1,oops\n3,b,1,1,6\n"), Columns{})
-	if err != nil || !slices.Equal(table.Robots, []string{"a", "b"}) || !slices.Equal(table.Skipped, []Skip{{"value is not a number", 1, 3, `"oops" is not a number`}}) {
+	table, err = parseTable(reader("t_s,robot,x,y,value\n1,a,0,0,5\n2,b,1,1,oops\n3,b,1,1,6\n"), Columns{}, 0)
+	if err != nil || !slices.Equal(table.RobotNames, []string{"a", "b"}) || !slices.Equal(table.Skipped, []Skip{{"value is not a number", 1, 3, `"oops" is not a number`}}) {
 		t.Errorf("%+v, %v", table, err)
 	}
 }
@@ -62,7 +62,7 @@ func FuzzTable(f *testing.F) {
 	f.Add("x,y,value\n1,2,3\n")
 	f.Add("Title\nlon;lat;robot;v\n1,5;2,5;a;\"1.234,5\"\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		table, err := parseTable(reader(text), Columns{})
+		table, err := parseTable(reader(text), Columns{}, 0)
 		if err == nil && (len(table.Values) != len(table.Places) || slices.ContainsFunc(table.Values, math.IsNaN) || checkPoints(table.Degrees, table.Places...) != nil) {
 			t.Errorf("%+v", table)
 		}

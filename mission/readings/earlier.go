@@ -26,11 +26,11 @@ func readEarlier(path string, profile *profiles.Profile) (Input, error) {
 	if IsTlog(path) {
 		return Input{}, profiles.Refuse(path, "holds raw readings; give --from the mission's folder, or a table")
 	}
-	input, err := read(path, profiles.Columns{})
+	input, err := read(path, profiles.Columns{Time: "none"})
 	if err != nil {
 		// Of several columns, one may have the field's name.
 		var namedErr error
-		if input, namedErr = read(path, profiles.Columns{Value: profile.Field.Name}); namedErr != nil {
+		if input, namedErr = read(path, profiles.Columns{Value: profile.Field.Name, Time: "none"}); namedErr != nil {
 			return input, fmt.Errorf("%w\n--from reads columns by name: x and y or lon and lat, and value or %q", err, profile.Field.Name)
 		}
 	}

@@ -9,16 +9,19 @@ import (
 // them: from 1, below the header. In a mission or a .tlog it is the sample's number.
 func (s *Set) Origin(sample int) (path string, row int) {
 	for _, input := range s.Inputs {
-		switch {
-		case sample >= input.RowsUsed:
-			sample -= input.RowsUsed
-		case input.table.Rows == nil:
-			return input.Path, sample + 1
-		default:
-			return input.Path, int(input.table.Rows[sample])
+		if sample < input.RowsUsed {
+			return input.Path, input.rowOf(sample)
 		}
+		sample -= input.RowsUsed
 	}
 	return "", 0
+}
+
+func (input *Input) rowOf(sample int) int {
+	if input.table.Rows == nil {
+		return sample + 1
+	}
+	return int(input.table.Rows[sample])
 }
 
 // Quantity returns the name of what was measured, and its unit if the first input gives one, as a

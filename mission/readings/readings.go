@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"fieldfuse/core/geo"
 	"fieldfuse/core/gp"
@@ -27,15 +28,21 @@ type Set struct {
 
 // Input says what one file gave.
 type Input struct {
-	Path      string          `json:"path"`
-	ValueName string          `json:"value"`
-	RowsUsed  int             `json:"rows_used"`
-	Skipped   []profiles.Skip `json:"skipped,omitempty"`
+	Path      string `json:"path"`
+	ValueName string `json:"value"`
+	// X, Y and Time name the other columns that were read from a table.
+	X        string          `json:"x,omitempty"`
+	Y        string          `json:"y,omitempty"`
+	Time     string          `json:"time,omitempty"`
+	RowsUsed int             `json:"rows_used"`
+	Skipped  []profiles.Skip `json:"skipped,omitempty"`
 	// Warning is about the file as a whole.
 	Warning string `json:"warning,omitempty"`
 
 	table  profiles.Table
 	stored *journal.Mission
+	// firstRecord is when a .tlog starts.
+	firstRecord time.Time
 }
 
 // Read reads tables, .tlog files and mission folders. Each file is one robot, unless it has several.
@@ -65,6 +72,7 @@ func gather(paths []string, read func(path string) (Input, error)) (*Set, error)
 		return nil, profiles.Refuse(paths[0], "holds no samples to fuse")
 	}
 	set.chooseFrame()
+	set.Data.Samples = make([]model.Sample, 0, total)
 	for _, input := range set.Inputs {
 		if err := set.add(input); err != nil {
 			return nil, err
@@ -81,29 +89,36 @@ func gather(paths []string, read func(path string) (Input, error)) (*Set, error)
 
 func read(path string, columns profiles.Columns) (input Input, err error) {
 	input.Path = path
+	table := &input.table
 	if info, statErr := os.Stat(path); statErr == nil && info.IsDir() || filepath.Ext(path) == ".jsonl" {
-		if input.stored, err = journal.Read(path); err != nil {
-			return input, err
+		if input.stored, err = journal.Read(path); err == nil {
+			*table = tableOf(input.stored)
 		}
-		input.table, input.Warning = tableOf(input.stored), input.stored.Skipped
 	} else if IsTlog(path) {
-		if input.table, input.Warning, err = readTlog(path, columns.Value); err != nil {
-			return input, err
-		}
-	} else if input.table, err = profiles.ReadTable(path, columns); err != nil {
+		*table, input.firstRecord, err = readTlog(path, columns.Value)
+	} else {
+		*table, err = profiles.ReadTable(path, columns)
+		columns = profiles.Columns{} // it has applied the filters
+	}
+	if err != nil {
 		return input, err
 	}
-	input.ValueName, input.RowsUsed, input.Skipped = input.table.ValueName, len(input.table.Places), input.table.Skipped
+	if err := table.Filter(columns); err != nil {
+		return input, profiles.Refuse(path, "%v", err)
+	}
+	input.ValueName, input.X, input.Y, input.Time = table.ValueName, table.XName, table.YName, table.TimeName
+	input.RowsUsed, input.Skipped, input.Warning = len(table.Places), table.Skipped, table.Warning
 	return input, nil
 }
 
 func tableOf(stored *journal.Mission) profiles.Table {
 	profile := stored.Profile
-	table := profiles.Table{Degrees: profile.Frame.Degrees, ValueName: profile.Field.Name, Clock: profiles.Calendar}
+	table := profiles.Table{
+		Degrees: profile.Frame.Degrees, ValueName: profile.Field.Name, RobotNames: profile.RobotNames(), Clock: profiles.Calendar, Warning: stored.Skipped,
+	}
 	for _, sample := range stored.State.Samples {
 		table.Places, table.Values = append(table.Places, profile.Frame.ToUser(sample.At)), append(table.Values, sample.Value)
-		table.TimesS = append(table.TimesS, sample.TS)
-		table.Robots = append(table.Robots, profile.Robots[sample.Robot].Name)
+		table.TimesS, table.Robots = append(table.TimesS, sample.TS), append(table.Robots, uint8(sample.Robot))
 	}
 	return table
 }
@@ -118,7 +133,11 @@ func (s *Set) chooseFrame() {
 	} else if s.Inputs[0].table.Degrees {
 		var places []geo.Point
 		for _, input := range s.Inputs {
-			places = append(places, input.table.Places...)
+			if places == nil {
+				places = slices.Clip(input.table.Places)
+			} else {
+				places = append(places, input.table.Places...)
+			}
 			for _, sample := range input.earlier() {
 				places = append(places, input.stored.Profile.Frame.ToUser(sample.At))
 			}
@@ -132,22 +151,27 @@ func (s *Set) add(input Input) error {
 	if slices.Contains(s.Robots, own) {
 		own = input.Path
 	}
-	for row, place := range input.table.Places {
-		name := own
-		if input.table.Robots != nil {
-			name = cmp.Or(input.table.Robots[row], own)
+	table := &input.table
+	// robots holds the set's number for each of the table's robots, once it has a sample.
+	robots := slices.Repeat([]int{-1}, max(len(table.RobotNames), 1))
+	for row, place := range table.Places {
+		robot := &robots[0]
+		if table.Robots != nil {
+			robot = &robots[table.Robots[row]]
 		}
-		robot := slices.Index(s.Robots, name)
-		if robot < 0 {
-			if robot, s.Robots = len(s.Robots), append(s.Robots, name); robot == profiles.MaxRobots {
-				return profiles.Refuse(input.Path, "takes the inputs over the limit of %d robots; fuse fewer, or rename the robot column", profiles.MaxRobots)
+		if *robot < 0 {
+			name := cmp.Or(table.RobotOf(row), own)
+			if *robot = slices.Index(s.Robots, name); *robot < 0 {
+				if *robot, s.Robots = len(s.Robots), append(s.Robots, name); *robot == profiles.MaxRobots {
+					return profiles.Refuse(input.Path, "takes the inputs over the limit of %d robots; fuse fewer, or rename the robot column", profiles.MaxRobots)
+				}
 			}
 		}
 		at := s.Frame.FromUser(place)
 		if s.Profile != nil {
-			at = input.stored.State.Samples[row].At // exactly as the mission had it
+			at = input.stored.State.Samples[input.rowOf(row)-1].At // exactly as the mission had it
 		}
-		s.Data.Samples = append(s.Data.Samples, model.Sample{Sample: gp.Sample{At: at, Value: input.table.Values[row]}, Robot: robot})
+		s.Data.Samples = append(s.Data.Samples, model.Sample{Sample: gp.Sample{At: at, Value: table.Values[row]}, Robot: *robot})
 	}
 	return nil
 }

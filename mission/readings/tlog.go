@@ -57,10 +57,10 @@ type logged struct {
 }
 
 // readTlog judges and places readings as a live mission does.
-func readTlog(path, sensorName string) (table profiles.Table, warning string, err error) {
+func readTlog(path, sensorName string) (table profiles.Table, first time.Time, err error) {
 	sensor, err := sensorOf(path, sensorName)
 	if err != nil {
-		return table, "", err
+		return table, first, err
 	}
 	vehicles := map[uint8]*logged{}
 	first, damage, err := eachFrame(path, func(atS float64, frame mavlink.Frame) {
@@ -69,14 +69,19 @@ func readTlog(path, sensorName string) (table profiles.Table, warning string, er
 		}
 		vehicles[frame.From.System].add(atS, frame.Message, sensor)
 	})
-	if damage != (mavlink.TlogDamage{}) {
-		warning = fmt.Sprintf("passed over %d bytes that are in no whole record, and %d damaged frames", damage.SkippedBytes, damage.BadFrames)
+	if err != nil {
+		return table, first, err
 	}
-	if table = tableOfVehicles(path, vehicles, unixS(first)); err == nil && len(table.Places) == 0 {
-		err = profiles.Refuse(path, "has no usable reading of %s (left out: %v); fieldfuse inspect lists its sensors", sensor, table.Skipped)
+	if table, err = tableOfVehicles(path, vehicles); err != nil {
+		return table, first, profiles.Refuse(path, "%v", err)
 	}
-	table.ValueName = sensor.String()
-	return table, warning, err
+	if len(table.Places) == 0 {
+		return table, first, profiles.Refuse(path, "has no usable reading of %s (left out: %v); fieldfuse inspect lists its sensors", sensor, table.Skipped)
+	}
+	if table.ValueName = sensor.String(); damage != (mavlink.TlogDamage{}) {
+		table.Warning = fmt.Sprintf("passed over %d bytes that are in no whole record, and %d damaged frames", damage.SkippedBytes, damage.BadFrames)
+	}
+	return table, first, nil
 }
 
 // sensorOf takes the one sensor that a log has, if none is named.
@@ -119,8 +124,8 @@ func (v *logged) add(atS float64, message mavlink.Message, sensor mavlink.Sensor
 	}
 }
 
-func tableOfVehicles(path string, vehicles map[uint8]*logged, startS float64) profiles.Table {
-	table, skipped, names := profiles.Table{Degrees: true, Clock: profiles.Calendar}, map[string]int{}, map[string]bool{}
+func tableOfVehicles(path string, vehicles map[uint8]*logged) (profiles.Table, error) {
+	table, skipped := profiles.Table{Degrees: true, Clock: profiles.Calendar}, map[string]int{}
 	for _, system := range slices.Sorted(maps.Keys(vehicles)) {
 		v, name := vehicles[system], fmt.Sprintf("%s sysid %d", filepath.Base(path), system)
 		v.sampler.Flush()
@@ -131,15 +136,19 @@ func tableOfVehicles(path string, vehicles map[uint8]*logged, startS float64) pr
 				continue
 			}
 			table.Places, table.Values = append(table.Places, v.frame.ToUser(reading.At)), append(table.Values, reading.Value)
-			table.TimesS = append(table.TimesS, startS+v.sampler.LoggedS()[i])
-			table.Robots, names[name] = append(table.Robots, name), true
+			table.TimesS = append(table.TimesS, v.sampler.LoggedS()[i])
+			robot, err := table.NumberRobot(name)
+			if err != nil {
+				return table, err
+			}
+			table.Robots = append(table.Robots, robot)
 		}
 	}
-	if len(names) == 1 {
-		table.Robots = nil
+	if len(table.RobotNames) == 1 {
+		table.Robots, table.RobotNames = nil, nil
 	}
 	for _, reason := range slices.Sorted(maps.Keys(skipped)) {
 		table.Skipped = append(table.Skipped, profiles.Skip{Reason: reason, Rows: skipped[reason]})
 	}
-	return table
+	return table, nil
 }
