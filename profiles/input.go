@@ -107,7 +107,11 @@ func readText[T any](path, contentType string, maxBytes int64, parse func(*bufio
 	if size == 0 {
 		size = blockBytes // a pipe
 	}
-	text := bufio.NewReaderSize(io.LimitReader(file, maxBytes), int(min(size+4096, blockBytes)))
+	return parseText(path, io.LimitReader(file, maxBytes), int(min(size+4096, blockBytes)), contentType, parse)
+}
+
+func parseText[T any](path string, file io.Reader, bufferBytes int, contentType string, parse func(*bufio.Reader) (T, error)) (result T, err error) {
+	text := bufio.NewReaderSize(file, bufferBytes)
 	start, _ := text.Peek(min(text.Size(), previewBytes))
 	if len(start) == 0 {
 		return result, Refuse(path, "is empty")
@@ -162,8 +166,8 @@ func isZip(path string) bool {
 	return string(start[:]) == "PK\x03\x04"
 }
 
-// openZip refuses an archive that unpacks to more than a limit.
-func openZip(path string, maxBytes int64) (*zip.ReadCloser, error) {
+// openZip refuses an archive that unpacks to more than an input may.
+func openZip(path string) (*zip.ReadCloser, error) {
 	archive, err := zip.OpenReader(path)
 	if err != nil {
 		return nil, Refuse(path, "is damaged (%v); save it again", err)
@@ -172,9 +176,9 @@ func openZip(path string, maxBytes int64) (*zip.ReadCloser, error) {
 	for _, part := range archive.File {
 		total += float64(part.UncompressedSize64)
 	}
-	if total > float64(maxBytes) {
+	if total > MaxInputBytes {
 		_ = archive.Close()
-		return nil, Refuse(path, "unpacks to over the limit of %s; make it smaller", sizeName(maxBytes))
+		return nil, Refuse(path, "unpacks to over the limit of %s; make it smaller", sizeName(MaxInputBytes))
 	}
 	return archive, nil
 }

@@ -18,52 +18,129 @@ import (
 
 var errTooManyVertices = fmt.Errorf("is over the limit of %d area vertices; simplify the outline", MaxVertices)
 
-// ReadOutline reads every polygon of a GeoJSON file, in the file's own coordinates.
-func ReadOutline(path string) ([]geo.Polygon, error) {
-	// A vertex takes one bracket, and a triangle of its own two more.
-	if countInLarge(path, '[', 2*MaxVertices) > 2*MaxVertices {
-		return nil, Refuse(path, "%v", errTooManyVertices)
-	}
-	return readText(path, utf8Text, MaxInputBytes, parseOutline)
+// Outline is the ground that an area file draws, in the file's own coordinates.
+type Outline struct {
+	Polygons []geo.Polygon
+	// KeepOut holds a plan's exclusion fences.
+	KeepOut []geo.Polygon
+	// Degrees is true of a format that knows nothing else.
+	Degrees bool
+	// fences is true if Polygons are a plan's inclusion fences.
+	fences bool
 }
 
-func parseOutline(text *bufio.Reader) ([]geo.Polygon, error) {
-	data, err := io.ReadAll(text)
-	if err != nil {
-		return nil, err
-	}
-	geometry, err := parseGeoJSON(data)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return nil, fmt.Errorf("line %d: %w; an area file must be GeoJSON", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
-	} else if err != nil {
-		return nil, fmt.Errorf("is not GeoJSON: %w", err)
-	}
-	polygons := polygonsIn(geometry)
+var errOnlyExclusions = errors.New("has only exclusion fences; draw an inclusion fence round the area")
+
+// ReadOutline reads a GeoJSON, KML, KMZ or QGroundControl file, whatever it is called, for positions
+// that are in degrees or not.
+func ReadOutline(path string, degrees bool) (outline Outline, err error) {
 	switch {
-	case len(polygons) == 0:
-		return nil, errors.New("holds no Polygon or MultiPolygon; draw the area as a polygon, not as lines or points")
-	case len(verticesOf(polygons)) > MaxVertices:
-		return nil, errTooManyVertices
+	case isZip(path):
+		outline, err = readKMZ(path)
+	// A vertex takes one bracket, and a triangle of its own two more.
+	case countInLarge(path, '[', 2*MaxVertices) > 2*MaxVertices:
+		err = Refuse(path, "%v", errTooManyVertices)
+	default:
+		outline, err = readText(path, anyText, MaxInputBytes, parseOutline)
 	}
-	for i, polygon := range polygons {
+	if err != nil {
+		return Outline{}, err
+	}
+	if outline.Degrees && !degrees {
+		return Outline{}, Refuse(path, "is in degrees, and the other positions are in metres; use degrees throughout, or GeoJSON in metres")
+	}
+	if err := checkPoints(degrees, outline.vertices()...); err != nil {
+		return Outline{}, Refuse(path, "%v", err)
+	}
+	return outline, nil
+}
+
+func (o Outline) vertices() []geo.Point { return verticesOf(slices.Concat(o.Polygons, o.KeepOut)) }
+
+// ReadArea reads the ground to map, in a frame: a file's outline less its exclusion fences.
+func ReadArea(path string, frame geo.Frame) (area Area, err error) {
+	outline, err := ReadOutline(path, frame.Degrees)
+	if err != nil {
+		return area, err
+	} else if outline.Polygons == nil {
+		return area, Refuse(path, "%v", errOnlyExclusions)
+	}
+	for _, polygons := range outline.inclusions() {
+		area.Outlines = append(area.Outlines, projectPolygons(frame, polygons))
+	}
+	// Exclusions may overlap each other and the edge, so each is the hole in an outline of its own.
+	around := geo.BoundsOf(frame.AllFromUser(outline.vertices())...).Pad(1).Ring()
+	for _, fence := range projectPolygons(frame, outline.KeepOut) {
+		area.Outlines = append(area.Outlines, []geo.Polygon{{around, fence[0]}})
+	}
+	if area.Bounds = NewGround(frame, area).Region().Bounds(); area.Bounds.Empty() {
+		return area, Refuse(path, "encloses no ground; draw the area as a polygon with at least 3 corners that are not in a line")
+	}
+	return area, nil
+}
+
+func parseOutline(text *bufio.Reader) (outline Outline, err error) {
+	switch start, _ := text.Peek(1024); {
+	case bytes.HasPrefix(bytes.TrimSpace(start), []byte("<")):
+		outline, err = parseKML(text)
+	case bytes.HasPrefix(bytes.TrimSpace(start), []byte("{")):
+		outline, err = parseJSONOutline(text)
+	default:
+		err = errors.New("line 1: starts no GeoJSON, KML or QGroundControl plan; save the area as one of those")
+	}
+	switch {
+	case err != nil:
+		return Outline{}, err
+	case outline.Polygons == nil && outline.KeepOut == nil:
+		return Outline{}, errors.New("holds no Polygon or MultiPolygon, and no fence; draw the area as a polygon, not as lines or points")
+	case len(outline.vertices()) > MaxVertices:
+		return Outline{}, errTooManyVertices
+	}
+	for i, polygon := range slices.Concat(outline.Polygons, outline.KeepOut) {
 		if len(polygon) == 0 || slices.ContainsFunc(polygon, func(ring geo.Ring) bool { return len(ring) < 3 }) {
-			return nil, fmt.Errorf("polygon %d has a ring of fewer than 3 points; remove it", i+1)
+			return Outline{}, fmt.Errorf("polygon %d has a ring of fewer than 3 points; remove it", i+1)
 		}
 	}
-	return polygons, nil
+	return outline, nil
 }
 
-func parseGeoJSON(data []byte) (_ orb.Geometry, err error) {
+func parseJSONOutline(text io.Reader) (Outline, error) {
+	data, err := io.ReadAll(text)
+	if err != nil {
+		return Outline{}, err
+	}
+	var top struct {
+		Type, FileType string
+		GeoFence       *struct{}
+	}
+	err = json.Unmarshal(data, &top)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return Outline{}, fmt.Errorf("line %d: %w; GeoJSON and plans must be valid JSON", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
+	} else if top.FileType == "Plan" || top.GeoFence != nil {
+		return parsePlan(data)
+	}
+	geometry, err := parseGeoJSON(data, top.Type)
+	if err != nil {
+		return Outline{}, fmt.Errorf("is not GeoJSON: %w", err)
+	}
+	return Outline{Polygons: polygonsIn(geometry)}, nil
+}
+
+// opened leaves out a last point that repeats the first.
+func opened(ring geo.Ring) geo.Ring {
+	if len(ring) > 1 && ring[0] == ring[len(ring)-1] {
+		return ring[:len(ring)-1]
+	}
+	return ring
+}
+
+func parseGeoJSON(data []byte, kind string) (_ orb.Geometry, err error) {
 	defer func() {
 		if recover() != nil { // as orb does on a null where a geometry belongs
 			err = errors.New("a geometry is null or malformed")
 		}
 	}()
-	var top struct{ Type string }
-	if err := json.Unmarshal(data, &top); err != nil {
-		return nil, err
-	}
-	switch top.Type {
+	switch kind {
 	case "FeatureCollection":
 		collection, err := geojson.UnmarshalFeatureCollection(data)
 		if err != nil {
@@ -107,9 +184,7 @@ func polygonsIn(geometry orb.Geometry) []geo.Polygon {
 			for _, p := range ring {
 				polygon[i] = append(polygon[i], geo.Point{X: p[0], Y: p[1]})
 			}
-			if len(ring) > 1 && ring[0] == ring[len(ring)-1] {
-				polygon[i] = polygon[i][:len(ring)-1]
-			}
+			polygon[i] = opened(polygon[i])
 		}
 		polygons = append(polygons, polygon)
 	}
@@ -147,18 +222,15 @@ func checkPoints(degrees bool, points ...geo.Point) error {
 	return nil
 }
 
-// ProjectPolygons converts polygons as users write them to the local plane.
-func ProjectPolygons(frame geo.Frame, polygons []geo.Polygon) ([]geo.Polygon, error) {
-	if err := checkPoints(frame.Degrees, verticesOf(polygons)...); err != nil {
-		return nil, err
-	}
+// projectPolygons converts polygons as users write them to the local plane.
+func projectPolygons(frame geo.Frame, polygons []geo.Polygon) []geo.Polygon {
 	local := make([]geo.Polygon, len(polygons))
 	for i, polygon := range polygons {
 		for _, ring := range polygon {
 			local[i] = append(local[i], frame.AllFromUser(ring))
 		}
 	}
-	return local, nil
+	return local
 }
 
 // DefaultCellM returns a round cell size that gives about a hundred cells across.

@@ -208,10 +208,12 @@ func FuzzGrid(f *testing.F) {
 func FuzzOutline(f *testing.F) {
 	f.Add(`{"type":"Feature","geometry":{"type":"Polygon","coordinates":[[[0,0],[9,0],[0,9],[0,0]]]}}`)
 	f.Add(`{"type":"FeatureCollection","features":[null,{"type":"Feature","geometry":null}]}`)
+	f.Add(islandKML)
+	f.Add(fencedPlan)
 	f.Add(`{"type":"GeometryCollection","geometries":[null]}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		if polygons, err := parseOutline(reader(text)); err == nil && len(verticesOf(polygons)) < 3 {
-			t.Errorf("%v", polygons)
+		if outline, err := parseOutline(reader(text)); err == nil && len(outline.vertices()) < 3 {
+			t.Errorf("%v", outline)
 		}
 	})
 }

@@ -18,6 +18,7 @@ var nominalOrigin = geo.LonLat{Lon: -25, Lat: 5}
 // areaFiles holds what the area is made from, in the profile's own coordinates.
 type areaFiles struct {
 	outlines [][]geo.Polygon
+	keepOut  []geo.Polygon
 	stations []geo.Point
 	truth    *Truth
 }
@@ -36,6 +37,9 @@ func (r *resolver) area(p *Profile, doc document) {
 		area.Outlines = append(area.Outlines, r.project("area", p.Frame, outline))
 	}
 	area.Zones = r.zones(section.Zones, p)
+	for i, fence := range projectPolygons(p.Frame, files.keepOut) {
+		area.Zones = append(area.Zones, Zone{Name: fmt.Sprintf("exclusion fence %d", i+1), Polygons: []geo.Polygon{fence}, Blocks: Kinds})
+	}
 	r.countVertices(area)
 	if r.problem != nil {
 		return
@@ -82,7 +86,12 @@ func defaultMarginM(p *Profile) float64 {
 func (r *resolver) readAreaFiles(doc document, degrees bool) (files areaFiles) {
 	section := doc.Area
 	if section.File != "" {
-		files.outlines = append(files.outlines, r.outlineFile("area.file", section.File, degrees))
+		outline, err := ReadOutline(section.File, degrees)
+		if err == nil && outline.Polygons == nil && section.Polygon == nil && section.Stations == "" {
+			err = Refuse(section.File, "%v", errOnlyExclusions)
+		}
+		r.checkFile("area.file", err)
+		files.outlines, files.keepOut = outline.inclusions(), outline.KeepOut
 	}
 	if section.Polygon != nil {
 		files.outlines = append(files.outlines, r.polygon("area.polygon", section.Polygon, degrees))
@@ -117,11 +126,13 @@ func (r *resolver) checkFilePoints(key, path string, degrees bool, points []geo.
 	}
 }
 
-func (r *resolver) outlineFile(key, path string, degrees bool) []geo.Polygon {
-	polygons, err := ReadOutline(path)
-	r.checkFile(key, err)
-	r.checkFilePoints(key, path, degrees, verticesOf(polygons))
-	return polygons
+// zoneFile takes a plan's exclusion fences if it has any, and else whatever the file draws.
+func (r *resolver) zoneFile(path string, degrees bool) []geo.Polygon {
+	outline, err := ReadOutline(path, degrees)
+	if r.checkFile("file", err); outline.KeepOut != nil {
+		return outline.KeepOut
+	}
+	return outline.Polygons
 }
 
 func (r *resolver) table(key, path string, degrees, withValues bool) Table {
@@ -165,9 +176,8 @@ func (r *resolver) polygon(key string, points [][]float64, degrees bool) []geo.P
 }
 
 func (r *resolver) project(key string, frame geo.Frame, polygons []geo.Polygon) []geo.Polygon {
-	local, err := ProjectPolygons(frame, polygons)
-	r.check(key, err)
-	return local
+	r.check(key, checkPoints(frame.Degrees, verticesOf(polygons)...))
+	return projectPolygons(frame, polygons)
 }
 
 func (r *resolver) frame(section areaSection, degrees bool, files areaFiles) geo.Frame {
@@ -223,7 +233,7 @@ func (r *resolver) zoneShape(section zoneSection, p *Profile) []geo.Polygon {
 	case polygon && !circle && !file:
 		return r.project("polygon", frame, r.polygon("polygon", section.Polygon, frame.Degrees))
 	case file && !circle && !polygon:
-		return r.project("file", frame, r.outlineFile("file", section.File, frame.Degrees))
+		return r.project("file", frame, r.zoneFile(section.File, frame.Degrees))
 	}
 	r.refuse("shape", "must be exactly one of circle, polygon or file")
 	return nil

@@ -223,7 +223,7 @@ func (l *layout) timeOf(row []string, t *timeColumns) (atS, swappedS float64) {
 // fewer of them exist.
 func (t *Table) settleTimes() {
 	unknown := countNaN(t.TimesS)
-	if swapped := countNaN(t.SwappedS); t.SwappedS != nil && swapped != unknown {
+	if swapped := countNaN(t.SwappedS); t.SwappedS != nil && (swapped != unknown || slices.Equal(t.TimesS, t.SwappedS)) {
 		if swapped < unknown {
 			t.TimesS, unknown = t.SwappedS, swapped
 		}

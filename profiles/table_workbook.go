@@ -13,15 +13,11 @@ import (
 
 // readWorkbook reads the one sheet of an .xlsx file that holds a table, unless one is named.
 func readWorkbook(path string, columns Columns) (Table, error) {
-	archive, err := openZip(path, MaxInputBytes)
+	book, err := openWorkbook(path)
 	if err != nil {
 		return Table{}, err
 	}
-	defer func() { _ = archive.Close() }()
-	book, err := xlsxreader.NewReaderZip(&archive.Reader)
-	if err != nil || len(book.Sheets) == 0 {
-		return Table{}, Refuse(path, "is an archive but no .xlsx workbook; unpack it, or save the table as CSV or .xlsx")
-	}
+	defer func() { _ = book.Close() }()
 	sheets := book.Sheets
 	if columns.Sheet != "" {
 		named := slices.IndexFunc(sheets, func(sheet string) bool { return strings.EqualFold(sheet, columns.Sheet) })
@@ -33,7 +29,7 @@ func readWorkbook(path string, columns Columns) (Table, error) {
 	var table Table
 	var readable, problems []string
 	for _, sheet := range sheets {
-		if read, err := readSheet(book, sheet, columns); err != nil {
+		if read, err := readSheet(&book.XlsxFile, sheet, columns); err != nil {
 			problems = append(problems, fmt.Sprintf("sheet %q %v", sheet, err))
 		} else {
 			table, readable = read, append(readable, sheet)
@@ -48,6 +44,29 @@ func readWorkbook(path string, columns Columns) (Table, error) {
 		table.Warning = strings.TrimSuffix(fmt.Sprintf("of its %d sheets, only %q was read; %s", len(sheets), readable[0], table.Warning), "; ")
 	}
 	return table, nil
+}
+
+func openWorkbook(path string) (*xlsxreader.XlsxFileCloser, error) {
+	archive, err := openZip(path)
+	if err != nil {
+		return nil, err
+	}
+	// The library would take damage for the end of a sheet. Reading a part checks its sum.
+	for _, part := range archive.File {
+		text, err := part.Open()
+		if err == nil {
+			_, err = io.Copy(io.Discard, text)
+		}
+		if err != nil {
+			_ = archive.Close()
+			return nil, Refuse(path, "is damaged (%v); save it again", err)
+		}
+	}
+	book, err := xlsxreader.OpenReaderZip(archive)
+	if err != nil {
+		return nil, Refuse(path, "is an archive but no .xlsx workbook; unpack it, or save the table as CSV or .xlsx")
+	}
+	return book, nil
 }
 
 // readSheet passes a sheet through the reader of text, with each row on the line of its number.

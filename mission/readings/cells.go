@@ -1,7 +1,6 @@
 package readings
 
 import (
-	"fieldfuse/core/geo"
 	"fieldfuse/core/gp"
 	"fieldfuse/mission"
 	"fieldfuse/profiles"
@@ -42,16 +41,10 @@ func (s *Set) Mission() *mission.State {
 }
 
 func (s *Set) readArea(path string) (area profiles.Area, err error) {
-	outline, err := profiles.ReadOutline(path)
-	if err != nil {
+	if area, err = profiles.ReadArea(path, s.Frame); err != nil {
 		return area, err
 	}
-	if outline, err = profiles.ProjectPolygons(s.Frame, outline); err != nil {
-		return area, profiles.Refuse(path, "%v", err)
-	}
-	area.Outlines = [][]geo.Polygon{outline}
-	area.Bounds = profiles.NewGround(s.Frame, area).Region().Bounds()
-	if area.Bounds.Empty() || area.Bounds.Pad(area.Bounds.SizeM()).Overlap(s.Bounds()).Empty() {
+	if area.Bounds.Pad(area.Bounds.SizeM()).Overlap(s.Bounds()).Empty() {
 		return area, profiles.Refuse(path, "is far from every sample; check that both are in the same coordinates, longitude first")
 	}
 	return area, nil
