@@ -64,7 +64,7 @@ func TestRadioThatIsPluggedInLateIsOpened(t *testing.T) {
 	profile, stable := writeFile(t, "yard.toml", yard), filepath.Join(t.TempDir(), "radio")
 	flags := serve(t, profile, 2)
 	term := openTerminal(t, 100, 30, "run", profile, flags[0], flags[1], "--set", "robot.copter.link=serial:"+stable)
-	term.press("", "Preflight", "does not exist", "ArduPilot boat in MANUAL", "3D fix", "boat   ready", "could cross a zone", "FS_GCS_ENABLE 1")
+	term.press("", "Preflight", "wait heartbeat", "ArduPilot boat in MANUAL", "3D fix", "boat   ready", "could cross a zone", "FS_GCS_ENABLE 1")
 	term.press("\r", "Take command of boat, arm and start?", "left out: copter")
 	device, _, _ := strings.Cut(strings.TrimPrefix(flags[3], "robot.copter.link=serial:"), "?")
 	check(t, os.Symlink(device, stable))

@@ -132,3 +132,21 @@ func (f *MixtureFit) findCentres(samples []gp.Sample) {
 		}
 	}
 }
+
+// toHoldOut passes over samples that have an exact twin, which would give the answer away, unless
+// too few would be left.
+func toHoldOut(samples []gp.Sample) []int {
+	held, copies := geo.Thin(indices(len(samples)), maxHeldOut), map[gp.Sample]int{}
+	for _, i := range held {
+		copies[samples[i]] = 0
+	}
+	for _, sample := range samples {
+		if count, isHeld := copies[sample]; isHeld {
+			copies[sample] = count + 1
+		}
+	}
+	if single := slices.DeleteFunc(slices.Clone(held), func(i int) bool { return copies[samples[i]] > 1 }); len(single) >= minValidated {
+		return single
+	}
+	return held
+}

@@ -14,7 +14,7 @@ const maxHeldOut = 1000
 // minValidated is the fewest samples that say anything about a method's error.
 const minValidated = 3
 
-// Score is how well a method predicts samples that were left out, one at a time.
+// Score is how well a method predicts samples that were left out.
 type Score struct {
 	Method Method  `json:"method"`
 	RMSE   float64 `json:"cv_rmse"`
@@ -29,43 +29,44 @@ type Verdict struct {
 	Recommended Method  `json:"recommended"`
 }
 
-// CrossValidate scores every method. The pooled model, and the mixture unless it is nil, must hold
-// the experts' samples, expert by expert. Hyperparameters are not refitted.
+// CrossValidate scores every method on gaps like those of a map at some targets. Each held-out
+// sample is predicted without the samples within a radius of it, and the radii are the targets'
+// distances from their nearest samples. Leaving out one at a time would flatter a map of tracks.
+// The mixture may be nil. Hyperparameters are not refitted.
 //
 // The pooled map is recommended unless another is better by more than chance: on a few dozen
 // samples the lowest score alone is often luck.
-func CrossValidate(experts []gp.Model, pooled gp.Model, mixture *GPMixture) Verdict {
+func CrossValidate(experts []gp.Model, pooled gp.Model, mixture *GPMixture, targets []geo.Point) Verdict {
 	verdict := Verdict{Recommended: Pooled}
 	samples := pooled.Samples()
 	if len(samples) < minValidated {
 		return verdict
 	}
-	held := toHoldOut(samples)
-
-	maps := map[Method]Map{FuDGE: {}, GPoE: {}, Pooled: heldOutOpinion(pooled, held).Map}
-	first := 0
-	for k, expert := range experts {
-		from, _ := slices.BinarySearch(held, first)
-		to, _ := slices.BinarySearch(held, first+len(expert.Samples()))
-		own := slices.Clone(held[from:to])
-		for i := range own {
-			own[i] -= first
-		}
-		opinions := opinionsWithout(experts, k, own)
-		for _, method := range []Method{FuDGE, GPoE} {
-			maps[method] = maps[method].join(Fuse(method, opinions))
-		}
-		first += len(expert.Samples())
+	held, radiiM, seen := holdOut(pooled, targets)
+	if len(held) < minValidated {
+		return verdict
 	}
+	points := gp.Places(held)
+	maps, opinions := map[Method]Map{Pooled: withNoise(pooled, seen)}, make([]Opinion, len(experts))
+	for k, expert := range experts {
+		opinion, density := Opinion{Map: blind(expert, points, radiiM, maps[Pooled]), PriorVar: expert.PriorVar()}, newDensity(expert)
+		for i, p := range points {
+			opinion.LogDensity = append(opinion.LogDensity, density.logAt(p, radiiM[i]))
+		}
+		opinions[k] = opinion
+	}
+	maps[FuDGE], maps[GPoE] = Fuse(FuDGE, opinions), Fuse(GPoE, opinions)
 
 	methods, squares := Methods, map[Method][]float64{}
 	if mixture != nil {
-		methods, maps[Mixture] = append(slices.Clip(methods), Mixture), mixture.HeldOut(held)
+		methods, maps[Mixture] = append(slices.Clip(methods), Mixture), mixture.mix(func(c component) (Map, gp.Prediction) {
+			return blind(c.expert, points, radiiM, maps[Pooled]), c.gate.Blind(points, radiiM)
+		})
 	}
 	for _, method := range methods {
 		var covered float64
 		for i, sample := range held {
-			miss := samples[sample].Value - maps[method].Mean[i]
+			miss := sample.Value - maps[method].Mean[i]
 			squares[method] = append(squares[method], miss*miss)
 			if math.Abs(miss) <= 1.96*math.Sqrt(maps[method].Var[i]+maps[method].NoiseVar[i]) {
 				covered++
@@ -82,24 +83,6 @@ func CrossValidate(experts []gp.Model, pooled gp.Model, mixture *GPMixture) Verd
 	return verdict
 }
 
-// toHoldOut passes over samples that have an exact twin, which would give the answer away, unless
-// too few would be left.
-func toHoldOut(samples []gp.Sample) []int {
-	held, copies := geo.Thin(indices(len(samples)), maxHeldOut), map[gp.Sample]int{}
-	for _, i := range held {
-		copies[samples[i]] = 0
-	}
-	for _, sample := range samples {
-		if count, isHeld := copies[sample]; isHeld {
-			copies[sample] = count + 1
-		}
-	}
-	if single := slices.DeleteFunc(slices.Clone(held), func(i int) bool { return copies[samples[i]] > 1 }); len(single) >= minValidated {
-		return single
-	}
-	return held
-}
-
 // clearlyLess is a one-sided paired test at two standard errors.
 func clearlyLess(a, b []float64) bool {
 	gains, total := make([]float64, len(a)), 0.0
@@ -112,34 +95,43 @@ func clearlyLess(a, b []float64) bool {
 	return gain > 2*sd/math.Sqrt(n) && gain > 0.01*total/n
 }
 
-// opinionsWithout asks every expert about some of the owner's samples, with each of them hidden
-// from the owner. An owner of one sample then has no opinion.
-func opinionsWithout(experts []gp.Model, owner int, own []int) []Opinion {
-	points := make([]geo.Point, len(own))
-	for i, sample := range own {
-		points[i] = experts[owner].Samples()[sample].At
+// holdOut returns the samples to predict, each with its gap, and the pooled prediction. It passes over one whose gap would
+// hide every other.
+func holdOut(pooled gp.Model, targets []geo.Point) (held []gp.Sample, radiiM []float64, predicted gp.Prediction) {
+	const maxGaps, goldenShare = 500, 0.6180339887498949
+	samples, gapsM := pooled.Samples(), []float64{}
+	places := gp.Places(samples)
+	neighbours := geo.NewNeighbours(places)
+	for _, target := range geo.Thin(targets, maxGaps) {
+		gapsM = append(gapsM, places[neighbours.Nearest(target)].DistanceTo(target))
 	}
-	var opinions []Opinion
-	for k, expert := range experts {
-		switch {
-		case k != owner:
-			opinions = append(opinions, OpinionOf(expert, points))
-		case len(expert.Samples()) > 1:
-			opinion, density := heldOutOpinion(expert, own), newDensity(expert)
-			for i, sample := range own {
-				opinion.LogDensity = append(opinion.LogDensity, density.logAt(points[i], sample))
-			}
-			opinions = append(opinions, opinion)
+	slices.Sort(gapsM)
+	spanM := geo.BoundsOf(places...).SizeM()
+	for i, sample := range geo.Thin(samples, maxHeldOut) {
+		radiusM := 0.0
+		if _, share := math.Modf(float64(i) * goldenShare); len(gapsM) > 0 {
+			// Some sample is always half of the span away.
+			radiusM = min(gapsM[int(share*float64(len(gapsM)))], spanM/4)
+		}
+		held, radiiM = append(held, sample), append(radiiM, radiusM)
+	}
+	blind, kept := pooled.Blind(gp.Places(held), radiiM), 0
+	for i := range held {
+		if !math.IsInf(blind.Var[i], 1) {
+			held[kept], radiiM[kept], kept = held[i], radiiM[i], kept+1
+			predicted.Mean, predicted.Var = append(predicted.Mean, blind.Mean[i]), append(predicted.Var, blind.Var[i])
 		}
 	}
-	return opinions
+	return held[:kept], radiiM[:kept], predicted
 }
 
-func heldOutOpinion(model gp.Model, samples []int) Opinion {
-	return Opinion{Map: withNoise(model, model.HeldOut(samples)), PriorVar: model.PriorVar()}
-}
-
-func (m Map) join(next Map) Map {
-	m.Mean, m.Var, m.NoiseVar = append(m.Mean, next.Mean...), append(m.Var, next.Var...), append(m.NoiseVar, next.NoiseVar...)
-	return m
+// blind gives an expert that has nothing left the pooled mean, and its own prior variance.
+func blind(expert gp.Model, points []geo.Point, radiiM []float64, pooled Map) Map {
+	own := withNoise(expert, expert.Blind(points, radiiM))
+	for i, variance := range own.Var {
+		if math.IsInf(variance, 1) {
+			own.Mean[i], own.Var[i] = pooled.Mean[i], expert.PriorVar()
+		}
+	}
+	return own
 }

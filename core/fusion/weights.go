@@ -13,12 +13,12 @@ import (
 //	(1/n) Σⱼ N(q | xⱼ, diag(l_east², l_north²))
 //
 // over an expert's n samples. That is what the paper's text describes; its equation 4, as printed,
-// would favour the farthest expert. It costs O(samples × points).
+// would favour the farthest expert.
 func LogDensities(expert gp.Model, points []geo.Point) []float64 {
 	density, logs := newDensity(expert), make([]float64, len(points))
 	parallel.Chunks(len(points), 256, func(from, to int) {
 		for i := from; i < to; i++ {
-			logs[i] = density.logAt(points[i], noSample)
+			logs[i] = density.logAt(points[i], showAll)
 		}
 	})
 	return logs
@@ -47,44 +47,89 @@ func Weights(opinions []Opinion) [][]float64 {
 	return weights
 }
 
+// density is a mixture of Gaussians, in a plane measured in an expert's lengths.
 type density struct {
-	hyper gp.Hyper
-	// places are in lengths, and those of one sample in every stride.
-	places []geo.Point
-	stride int
+	lengthM geo.Point
+	blobs   []blob
+	total   float64
+	// near is nil while every sample is a blob of its own, and all are summed.
+	near *geo.Neighbours
+}
+
+// blob stands for some samples, by a Gaussian that is widened by their spread.
+type blob struct {
+	at geo.Point
+	// height is their number over the variance.
+	height, halfPrecision float64
 }
 
 const (
-	noSample = -1
-	// maxDensitySamples stand for all those of a longer log. The density is a mean, so that biases nothing.
-	maxDensitySamples = 4000
+	// Past maxExactDensity samples, those in each cell of blobLengths make one blob, and only the
+	// blobs that are near enough to matter are summed. A point then costs the same for any number.
+	maxExactDensity = 1000
+	blobLengths     = 0.5
+	showAll         = -1
 )
 
-func newDensity(expert gp.Model) density {
-	d := density{hyper: expert.Hyper(), stride: 1 + (len(expert.Samples())-1)/maxDensitySamples}
-	for i := 0; i < len(expert.Samples()); i += d.stride {
-		d.places = append(d.places, d.hyper.InLengths(expert.Samples()[i].At))
+func (d *density) inLengths(p geo.Point) geo.Point {
+	return geo.Point{X: p.X / d.lengthM.X, Y: p.Y / d.lengthM.Y}
+}
+
+func newDensity(expert gp.Model) *density {
+	d, places := &density{lengthM: expert.Hyper().LengthM, total: float64(len(expert.Samples()))}, gp.Places(expert.Samples())
+	for i := range places {
+		places[i] = d.inLengths(places[i])
 	}
+	if len(places) <= maxExactDensity {
+		for _, place := range places {
+			d.blobs = append(d.blobs, blob{place, 1, 0.5})
+		}
+		return d
+	}
+	groupOf, firstOf := geo.Cells(places, blobLengths)
+	counts, squares, centres := make([]float64, len(firstOf)), make([]float64, len(firstOf)), make([]geo.Point, len(firstOf))
+	for i, group := range groupOf {
+		offset := places[i].Sub(centres[group])
+		counts[group]++
+		centres[group] = centres[group].Add(offset.Scale(1 / counts[group]))
+		squares[group] += offset.Dot(places[i].Sub(centres[group]))
+	}
+	for group, count := range counts {
+		variance := 1 + squares[group]/count/2
+		d.blobs = append(d.blobs, blob{centres[group], count / variance, 0.5 / variance})
+	}
+	d.near = geo.NewNeighbours(centres)
 	return d
 }
 
-// logAt leaves out one sample, or noSample. It is a log-sum-exp in one pass.
-func (d density) logAt(p geo.Point, without int) float64 {
+// logAt leaves out the samples within a radius, or none for showAll. It is a log-sum-exp in one pass.
+func (d *density) logAt(p geo.Point, hiddenM float64) float64 {
 	// A term this far below the largest cannot change the sum's last digit.
 	const negligible = 40
-	p = d.hyper.InLengths(p)
-	least, sum, count := math.Inf(1), 0.0, 0.0
-	for j, place := range d.places {
-		if j*d.stride == without {
-			continue
-		}
-		count++
-		offset := place.Sub(p)
-		if exponent := offset.Dot(offset) / 2; exponent < least {
-			least, sum = exponent, 1+sum*math.Exp(exponent-least)
-		} else if exponent < least+negligible {
-			sum += math.Exp(least - exponent)
+	p = d.inLengths(p)
+	least, sum := math.MaxFloat64, 0.0
+	hidden := func(i int) bool {
+		offset := d.blobs[i].at.Sub(p)
+		return hiddenM >= 0 && geo.Point{X: offset.X * d.lengthM.X, Y: offset.Y * d.lengthM.Y}.Norm() <= hiddenM+1e-6
+	}
+	add := func(i int, square float64) {
+		switch exponent := square * d.blobs[i].halfPrecision; {
+		case exponent >= least+negligible || hidden(i):
+		case exponent < least:
+			least, sum = exponent, d.blobs[i].height+sum*math.Exp(exponent-least)
+		default:
+			sum += d.blobs[i].height * math.Exp(least-exponent)
 		}
 	}
-	return math.Log(sum/(count*2*math.Pi*d.hyper.LengthM.X*d.hyper.LengthM.Y)) - least
+	var buffer [1]geo.Neighbour
+	if d.near == nil {
+		for i := range d.blobs {
+			offset := d.blobs[i].at.Sub(p)
+			add(i, offset.Dot(offset))
+		}
+	} else if nearest := d.near.NearExcept(buffer[:], p, 1, hidden); len(nearest) > 0 {
+		const withinSquareLengths = 16 // where a term is down to 0.03%
+		d.near.Within(p, nearest[0].SquareM2*(1+1e-9)+withinSquareLengths, func(n geo.Neighbour) { add(n.Index, n.SquareM2) })
+	}
+	return max(math.Log(sum/(d.total*2*math.Pi*d.lengthM.X*d.lengthM.Y))-least, -math.MaxFloat64)
 }

@@ -8,6 +8,7 @@ import (
 
 	"fieldfuse/core/geo"
 	"fieldfuse/core/parallel"
+	"fieldfuse/core/simd"
 )
 
 // exact is ordinary kriging (Rasmussen and Williams 2006, section 2.7, with one constant basis
@@ -20,59 +21,88 @@ import (
 //
 // A sample adds one row to L and changes no earlier one, at a cost of O(n²).
 type exact struct {
-	hyper   Hyper
+	kernel  *Correlation
 	samples []Sample
-	// places are the samples' places in lengths.
-	places []geo.Point
-	rows   [][]float64
-	u, w   []float64
+	places  []simd.Place
+	rows    [][]float64
+	u, w    []float64
+}
+
+// sums are the products that a prediction is made of, as named above.
+type sums struct{ uu, uw, vv, vu, vw float64 }
+
+// predict returns the mean, less the datum, and the variance as a share of the signal's.
+func (s sums) predict() (mean, share float64) {
+	unexplained := 1 - s.vu
+	return s.uw/s.uu*unexplained + s.vw, max(1-s.vv+unexplained*unexplained/s.uu, minNugget)
 }
 
 func newExact(hyper Hyper, samples []Sample) *exact {
-	return (&exact{hyper: hyper}).extend(samples)
+	return (&exact{kernel: hyper.Correlation()}).extend(samples)
 }
 
 func (e *exact) extend(samples []Sample) *exact {
 	known := len(e.samples)
 	grown := &exact{
-		hyper:   e.hyper,
+		kernel:  e.kernel,
 		samples: slices.Concat(e.samples, samples),
-		places:  slices.Grow(slices.Clip(e.places), len(samples)),
+		places:  e.kernel.pack(slices.Clone(e.places), known, Places(samples)...),
 		rows:    slices.Grow(slices.Clip(e.rows), len(samples)),
 		u:       slices.Grow(slices.Clip(e.u), len(samples)),
 		w:       slices.Grow(slices.Clip(e.w), len(samples)),
 	}
-	storage := make([]float64, len(samples)*(2*known+len(samples)+1)/2)
+	storage, correlations := make([]float64, len(samples)*(2*known+len(samples)+1)/2), make([]simd.Vec, len(grown.places))
 	for i, sample := range samples {
-		n, nugget := known+i, e.hyper.nugget(sample)
-		row, place := storage[:n+1], e.hyper.InLengths(sample.At)
+		n, nugget := known+i, e.kernel.nugget(sample.Doubt)
+		row := storage[:n+1]
 		storage = storage[n+1:]
-		e.hyper.correlations(row, place, grown.places)
+		e.kernel.toEach(correlations, sample.At, grown.places[:n/simd.Lanes+1])
 		for j, earlier := range grown.rows {
-			row[j] = (row[j] - floats.Dot(earlier[:j], row[:j])) / earlier[j]
+			row[j] = (correlations[j/simd.Lanes][j%simd.Lanes] - floats.Dot(earlier[:j], row[:j])) / earlier[j]
 		}
 		// The pivot's square is at least the nugget, but for rounding.
 		row[n] = math.Sqrt(max(1+nugget-floats.Dot(row[:n], row[:n]), nugget))
-		grown.u = append(grown.u, (1-floats.Dot(row[:n], grown.u))/row[n])
-		grown.w = append(grown.w, (sample.Value-grown.datum()-floats.Dot(row[:n], grown.w))/row[n])
-		grown.places, grown.rows = append(grown.places, place), append(grown.rows, row)
+		grown.rows = append(grown.rows, row)
+		grown.u, grown.w = whiten(grown.u, row, 1), whiten(grown.w, row, sample.Value-grown.datum(sample.At))
 	}
 	return grown
 }
 
-// datum is taken off every value, so that a large offset costs no precision.
-func (e *exact) datum() float64 { return e.samples[0].Value }
+// whiten extends L⁻¹x by the next entry of x.
+func whiten(solved, row []float64, next float64) []float64 {
+	n := len(solved)
+	return append(solved, (next-floats.Dot(row[:n], solved))/row[n])
+}
 
-func (e *exact) signalVar() float64 { return e.hyper.SignalSD * e.hyper.SignalSD }
+func (e *exact) whitened(of func(Sample) float64) (solved []float64) {
+	for i, row := range e.rows {
+		solved = whiten(solved, row, of(e.samples[i]))
+	}
+	return solved
+}
 
-func (e *exact) Hyper() Hyper      { return e.hyper }
+// contrast is the product of two whitened vectors, with the level taken out of each.
+func (e *exact) contrast(a, b []float64) float64 {
+	return floats.Dot(a, b) - floats.Dot(a, e.u)*floats.Dot(b, e.u)/floats.Dot(e.u, e.u)
+}
+
+// datum is taken off every value: the trend, and an offset that would cost precision.
+func (e *exact) datum(at geo.Point) float64 { return e.samples[0].Value + e.kernel.Trend.at(at) }
+
+func (e *exact) Hyper() Hyper      { return e.kernel.Hyper }
 func (e *exact) Samples() []Sample { return e.samples }
-func (e *exact) PriorVar() float64 { return e.signalVar() * (1 + 1/floats.Dot(e.u, e.u)) }
+func (e *exact) PriorVar() float64 { return e.kernel.signalVar() * (1 + 1/floats.Dot(e.u, e.u)) }
 
 func (e *exact) Predict(points []geo.Point) Prediction {
 	prediction := NewPrediction(len(points))
-	parallel.Chunks(len(points), blockPoints, func(from, to int) {
-		newBlock(e.hyper, points[from:to]).catchUp(e).write(e, prediction.Mean[from:to], prediction.Var[from:to])
+	parallel.Chunks(len(points), 8*blockPoints, func(from, to int) {
+		rows, storage := make([]*simd.Block, len(e.rows)), make([]simd.Block, len(e.rows))
+		for ; from < to; from += blockPoints {
+			b := newBlock(e.kernel, points[from:min(from+blockPoints, to)])
+			b.rows = rows[:0]
+			b.catchUp(e, storage)
+			b.write(e, prediction.Mean[from:], prediction.Var[from:])
+		}
 	})
 	return prediction
 }
@@ -96,16 +126,21 @@ func (e *exact) HeldOut(samples []int) Prediction {
 			withOnes := floats.Dot(column, e.u[i:])
 			precision := floats.Dot(column, column) - withOnes*withOnes/uu
 			prediction.Mean[k] = e.samples[i].Value - (floats.Dot(column, e.w[i:])-level*withOnes)/precision
-			prediction.Var[k] = e.signalVar() * max(1/precision-e.hyper.nugget(e.samples[i]), minNugget)
+			prediction.Var[k] = e.kernel.signalVar() * max(1/precision-e.kernel.nugget(e.samples[i].Doubt), minNugget)
 		}
 	})
 	return prediction
 }
 
+// Blind goes by nearest neighbours, since each point would need a factorisation of its own.
+func (e *exact) Blind(points []geo.Point, radiiM []float64) Prediction {
+	return newNearest(e.kernel.Hyper, e.samples).Blind(points, radiiM)
+}
+
 func (e *exact) Watch(points []geo.Point) Forecast {
 	forecast := exactForecast{model: e, points: points}
 	for chunk := range slices.Chunk(points, blockPoints) {
-		forecast.blocks = append(forecast.blocks, newBlock(e.hyper, chunk))
+		forecast.blocks = append(forecast.blocks, newBlock(e.kernel, chunk))
 	}
 	return forecast.Extend()
 }

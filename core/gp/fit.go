@@ -7,23 +7,21 @@ import (
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/lapack/lapack64"
-	"gonum.org/v1/gonum/optimize"
 
 	"fieldfuse/core/geo"
-	"fieldfuse/core/parallel"
 )
 
-// A likelihood costs the cube of its samples. Past maxWholeFit it is summed over one thin spread
-// of the whole set, which shows the long range, and some dense patches, which show the short.
+// A likelihood costs the cube of its samples. Past maxWholeFit it is summed over some patches of
+// the whole set, and of ever thinner subsets, so that every scale has its say.
 const (
-	maxWholeFit  = 200
-	spreadSize   = 128
-	patchSize    = 64
-	patchCount   = 12
-	maxFitRounds = 60
+	maxWholeFit   = 96
+	patchSamples  = 48
+	finestPatches = 24
+	coarsePatches = 8
 )
+
+const maxFitRounds = 40
 
 // ErrNoFit says that no hyperparameters gave a finite likelihood.
 var ErrNoFit = errors.New("no Gaussian process fits these samples")
@@ -31,7 +29,7 @@ var ErrNoFit = errors.New("no Gaussian process fits these samples")
 // Fittable reports whether the samples' numbers are small enough to square and add.
 func Fittable(samples []Sample) bool {
 	const largest = 1e100
-	return !slices.ContainsFunc(samples, func(s Sample) bool { return !(max(math.Abs(s.Value), s.At.Norm()) <= largest) })
+	return !slices.ContainsFunc(samples, func(s Sample) bool { return !(math.Abs(s.Value)+math.Abs(s.At.X)+math.Abs(s.At.Y) <= largest) })
 }
 
 // Fit returns the most probable hyperparameters, by marginal likelihood and the prior. An earlier
@@ -40,136 +38,145 @@ func Fit(samples []Sample, prior Prior, earlier *Hyper) (Hyper, error) {
 	if len(samples) < 2 {
 		return prior.Hyper(), nil
 	}
-	start := make([]float64, parameterCount)
-	target := &posterior{prior: prior, groups: fitGroups(samples)}
-	if earlier != nil {
-		// An earlier fit to very different data can be a worse start than the prior.
-		if warm := prior.parametersOf(*earlier); target.cost(warm) < target.cost(start) {
-			start = warm
+	groups, overview := fitGroups(samples)
+	// Many groups are more than it takes to tell the starts apart.
+	const scoutedGroups = 18
+	best := search{assessment: assessment{cost: math.Inf(1)}}
+	for _, start := range prior.starts(earlier) {
+		if s := descend(prior, geo.Thin(groups, scoutedGroups), start); s.cost < best.cost {
+			best = s
 		}
 	}
-	result, _ := optimize.Minimize(
-		optimize.Problem{Func: target.cost, Grad: target.gradientAt}, start,
-		&optimize.Settings{GradientThreshold: 0.02, MajorIterations: maxFitRounds},
-		&optimize.BFGS{Linesearcher: &optimize.Backtracking{}},
-	)
-	// A search that stalls reports an error, yet its best point is still good.
-	if result == nil || math.IsInf(result.F, 0) || math.IsNaN(result.F) {
+	if len(groups) > scoutedGroups {
+		best = descend(prior, groups, best.x)
+	}
+	if !(best.cost < math.Inf(1)) {
 		return Hyper{}, ErrNoFit
 	}
-	return prior.hyperAt(result.X), nil
+	hyper := prior.hyperAt(best.x)
+	if prior.Kernel != Auto {
+		return hyper, nil
+	}
+	if trend := findTrend(hyper, overview); trend != (Trend{}) {
+		for _, group := range groups {
+			for i := range group {
+				group[i].Value -= trend.at(group[i].At)
+			}
+		}
+		hyper = prior.hyperAt(descend(prior, groups, best.x).x)
+		hyper.Trend = trend
+	}
+	return hyper, nil
+}
+
+// starts lie in the valleys that the posterior tends to have.
+func (p Prior) starts(earlier *Hyper) []parameters {
+	// Seen from the prior's small noise, a noisy smooth field passes for a rough exact one.
+	noisy := parameters{lengthEast: math.Ln2, lengthNorth: math.Ln2, noise: math.Log(5)}
+	switch {
+	case earlier != nil:
+		return []parameters{p.parametersOf(*earlier), noisy}
+	case p.Kernel != Auto:
+		return []parameters{{}, noisy}
+	}
+	// Smooth bumps on rough ground, or a rough texture on smooth ground.
+	return []parameters{
+		{lengthEast: -0.7, lengthNorth: -0.7, signal: -0.5, rough: 0.7, reach: 1, noise: -0.5},
+		{lengthEast: 1, lengthNorth: 1, rough: 0.5, reach: -2.5, noise: -0.7}, noisy,
+	}
 }
 
 // distinct drops exact repeats, such as two robots' readings of one station's record. They would
 // prove that there is no noise at all.
-func distinct(samples []Sample) []Sample {
-	seen := make(map[Sample]bool, len(samples))
-	return slices.DeleteFunc(slices.Clone(samples), func(s Sample) (repeat bool) {
-		repeat, seen[s] = seen[s], true
-		return repeat
-	})
+func distinct(samples []Sample) (kept []Sample) {
+	kept = make([]Sample, 0, len(samples))
+	for _, sample := range samples {
+		if !slices.Contains(kept, sample) {
+			kept = append(kept, sample)
+		}
+	}
+	return kept
 }
 
-func fitGroups(samples []Sample) [][]Sample {
+// fitGroups also returns a few samples that span the whole set.
+func fitGroups(samples []Sample) (groups [][]Sample, overview []Sample) {
 	if len(samples) <= maxWholeFit {
-		return [][]Sample{distinct(samples)}
+		overview = distinct(samples)
+		return [][]Sample{slices.Clone(overview)}, overview
 	}
-	groups := [][]Sample{distinct(geo.Thin(samples, spreadSize))}
-	neighbours := geo.NewNeighbours(Places(samples))
-	for _, anchor := range geo.Thin(samples, min(patchCount, len(samples)/patchSize)) {
-		groups = append(groups, distinct(pick(samples, neighbours.NearestK(anchor.At, patchSize))))
-	}
-	return groups
-}
-
-// posterior is the negative log posterior of a parameter vector. It remembers its last gradient,
-// which the optimiser asks for separately.
-type posterior struct {
-	prior    Prior
-	groups   [][]Sample
-	at       []float64
-	gradient [parameterCount]float64
-}
-
-func (p *posterior) cost(x []float64) (cost float64) {
-	// The optimiser calls this on a goroutine of its own, where a panic would end the process.
-	defer func() {
-		if recover() != nil {
-			cost = math.Inf(1)
+	for patches := finestPatches; ; patches = coarsePatches {
+		for _, cluster := range geo.Clusters(Places(samples), patchSamples, patches) {
+			groups = append(groups, distinct(pick(samples, cluster)))
 		}
-	}()
-	p.at = slices.Clone(x)
-	if clear(p.gradient[:]); !p.prior.Flat {
-		cost = priorCost(x, p.gradient[:])
+		if len(samples) > patchSamples {
+			overview = samples
+		}
+		if len(samples) <= patchSamples {
+			return groups, overview
+		}
+		// One of each four, and not always the same one, which would follow the columns of a grid.
+		thinner := make([]Sample, len(samples)/4)
+		for i := range thinner {
+			mixed := uint64(i+1) * 0x9e3779b97f4a7c15
+			thinner[i] = samples[4*i+int((mixed^mixed>>29)*0xbf58476d1ce4e5b9>>62)]
+		}
+		samples = thinner
 	}
-	if !(floats.Norm(x, math.Inf(1)) <= maxLogMisfit) {
-		return math.Inf(1)
-	}
-	costs, gradients := make([]float64, len(p.groups)), make([][parameterCount]float64, len(p.groups))
-	parallel.Chunks(len(p.groups), 1, func(i, _ int) {
-		costs[i], gradients[i] = likelihoodCost(p.prior.hyperAt(x), p.groups[i])
-	})
-	for i := range costs {
-		cost += costs[i]
-		floats.Add(p.gradient[:], gradients[i][:])
-	}
-	return cost
 }
 
-func (p *posterior) gradientAt(gradient, x []float64) {
-	if !slices.Equal(x, p.at) {
-		p.cost(x)
-	}
-	copy(gradient, p.gradient[:])
+// search is a point in the hunt for the most probable parameters.
+type search struct {
+	prior Prior
+	x     parameters
+	assessment
 }
 
-// likelihoodCost returns the negative log marginal likelihood with the mean integrated out, up to
-// a constant, and its gradient in the logarithms of the hyperparameters. With P as in
-// exact.HeldOut and α = Py, the derivative along dK is ½·tr((P − ααᵀ)·dK). It costs O(n³).
-func likelihoodCost(h Hyper, samples []Sample) (cost float64, gradient [parameterCount]float64) {
-	n := len(samples)
-	places, values, ones := make([]geo.Point, n), make([]float64, n), make([]float64, n)
-	for i, s := range samples {
-		places[i], values[i], ones[i] = h.InLengths(s.At), (s.Value-samples[0].Value)/h.SignalSD, 1
+// descend is Fisher scoring with Levenberg's damping. It takes about ten rounds.
+func descend(prior Prior, groups [][]Sample, start parameters) search {
+	s := search{prior, start, prior.assess(start, groups)}
+	const leastDamping, longestStep = 0.02, 1.5
+	// With many samples, a gain that is far from chance can still be too small to change the map.
+	enough, damping := 0.005+0.01*float64(len(groups)-1), leastDamping
+	for range maxFitRounds {
+		step, gain := s.newtonStep(damping)
+		if !(gain > enough) {
+			break
+		}
+		next, longest := s.x, 0.0
+		for _, change := range step {
+			longest = max(longest, math.Abs(change))
+		}
+		if longest > longestStep {
+			damping *= 2
+		}
+		for i := range next {
+			next[i] = min(max(next[i]-step[i]*min(1, longestStep/longest), -maxLogMisfit), maxLogMisfit)
+		}
+		if there := prior.assess(next, groups); there.cost < s.cost {
+			s.x, s.assessment, damping = next, there, max(damping/2, leastDamping)
+		} else {
+			damping = max(8*damping, 2)
+		}
 	}
-	// LAPACK works in the upper triangle, which leaves the lower one free for the slopes.
-	matrix := blas64.Symmetric{Uplo: blas.Upper, N: n, Stride: n, Data: make([]float64, n*n)}
+	return s
+}
+
+// newtonStep returns what to take from the parameters, and the gain that it promises.
+func (s *search) newtonStep(damping float64) (step parameters, gain float64) {
+	n := s.prior.freeParameters()
+	matrix := blas64.Symmetric{Uplo: blas.Lower, N: n, Stride: n, Data: make([]float64, n*n)}
 	for i := range n {
-		matrix.Data[i*n+i] = 1 + h.nugget(samples[i])
-		for j := i + 1; j < n; j++ {
-			offset := places[j].Sub(places[i])
-			matrix.Data[i*n+j], matrix.Data[j*n+i] = h.Kernel.correlation(offset.Dot(offset))
-		}
+		copy(matrix.Data[i*n:], s.information[i][:i+1])
+		matrix.Data[i*n+i] += damping
 	}
 	factor, ok := lapack64.Potrf(matrix)
 	if !ok {
-		return math.Inf(1), gradient
+		return step, 0
 	}
+	copy(step[:n], s.gradient[:])
+	lapack64.Potrs(factor, blas64.General{Rows: n, Cols: 1, Stride: 1, Data: step[:n]})
 	for i := range n {
-		cost += math.Log(factor.Data[i*n+i])
+		gain += step[i] * s.gradient[i] / 2
 	}
-	inverse, _ := lapack64.Potri(factor)
-	solve := func(x []float64) []float64 {
-		y := make([]float64, n)
-		blas64.Symv(1, inverse, blas64.Vector{N: n, Inc: 1, Data: x}, 0, blas64.Vector{N: n, Inc: 1, Data: y})
-		return y
-	}
-	alpha, weights := solve(values), solve(ones)
-	total := floats.Dot(weights, ones)
-	floats.AddScaled(alpha, -floats.Dot(weights, values)/total, weights)
-	misfit := floats.Dot(alpha, values)
-	cost += (misfit+math.Log(total))/2 + float64(n-1)*math.Log(h.SignalSD)
-
-	for i := range n {
-		residual := func(j int) float64 { return inverse.Data[i*n+j] - weights[i]*weights[j]/total - alpha[i]*alpha[j] }
-		gradient[noise] += residual(i) * (h.nugget(samples[i]) - minNugget)
-		for j := i + 1; j < n; j++ {
-			offset, pull := places[j].Sub(places[i]), residual(j)*matrix.Data[j*n+i]
-			gradient[lengthEast] += pull * offset.X * offset.X
-			gradient[lengthNorth] += pull * offset.Y * offset.Y
-		}
-	}
-	// Scaling signal and noise together scales all of K.
-	gradient[signal] = float64(n-1) - misfit - gradient[noise]
-	return cost, gradient
+	return step, gain
 }

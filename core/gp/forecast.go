@@ -7,64 +7,50 @@ import (
 
 	"fieldfuse/core/geo"
 	"fieldfuse/core/parallel"
+	"fieldfuse/core/simd"
 )
 
-// blockPoints keeps a block's rows within a core's cache.
-const blockPoints = 128
+const blockPoints = len(simd.Block{}) * simd.Lanes
 
 // block holds v = L⁻¹r (see exact) for some points, one row a sample, and the sums that a
 // prediction needs. Each new sample costs O(samples × points).
 type block struct {
-	places     []geo.Point
-	rows       [][]float64
-	vv, vu, vw []float64
+	points     []geo.Point
+	places     []simd.Place
+	rows       []*simd.Block
+	vv, vu, vw simd.Block
 }
 
-func newBlock(hyper Hyper, points []geo.Point) block {
-	places := make([]geo.Point, len(points))
-	for i, p := range points {
-		places[i] = hyper.InLengths(p)
-	}
-	// The sums can share their zeros, because catchUp copies them before adding.
-	zeros := make([]float64, len(points))
-	return block{places: places, vv: zeros, vu: zeros, vw: zeros}
+func newBlock(kernel *Correlation, points []geo.Point) block {
+	return block{points: points, places: kernel.pack(make([]simd.Place, len(simd.Block{})), 0, points...)}
 }
 
-// catchUp returns the block with rows for the samples of e that it lacks.
-func (b block) catchUp(e *exact) block {
-	missing := len(e.rows) - len(b.rows)
-	b.rows = slices.Grow(slices.Clip(b.rows), missing)
-	b.vv, b.vu, b.vw = slices.Clone(b.vv), slices.Clone(b.vu), slices.Clone(b.vw)
-	for v := range slices.Chunk(make([]float64, missing*len(b.places)), len(b.places)) {
-		n := len(b.rows)
-		e.hyper.correlations(v, e.places[n], b.places)
-		subtractRows(v, e.rows[n], b.rows)
+// catchUp adds rows for the samples of e that the block lacks, and keeps them in storage.
+func (b *block) catchUp(e *exact, storage []simd.Block) {
+	for n := len(b.rows); n < len(e.rows); n, storage = n+1, storage[1:] {
+		v := &storage[0]
+		e.kernel.toEach(v[:], e.samples[n].At, b.places)
+		simd.SubtractRows(v, b.rows, e.rows[n])
 		inversePivot, u, w := 1/e.rows[n][n], e.u[n], e.w[n]
 		for i := range v {
-			v[i] *= inversePivot
-			b.vv[i] += v[i] * v[i]
-			b.vu[i] += v[i] * u
-			b.vw[i] += v[i] * w
+			for l := range simd.Lanes {
+				solved := v[i][l] * inversePivot
+				v[i][l] = solved
+				b.vv[i][l] += solved * solved
+				b.vu[i][l] += solved * u
+				b.vw[i][l] += solved * w
+			}
 		}
 		b.rows = append(b.rows, v)
 	}
-	return b
 }
 
-// subtractRows takes factors[j]·rows[j] from v, for every row. It is the inner loop of prediction.
-func subtractRows(v, factors []float64, rows [][]float64) {
-	for j, row := range rows {
-		floats.AddScaled(v, -factors[j], row)
-	}
-}
-
-func (b block) write(e *exact, mean, variance []float64) {
-	uu := floats.Dot(e.u, e.u)
-	level := floats.Dot(e.u, e.w) / uu
-	for i := range b.places {
-		unexplained := 1 - b.vu[i]
-		mean[i] = e.datum() + level*unexplained + b.vw[i]
-		variance[i] = e.signalVar() * max(1-b.vv[i]+unexplained*unexplained/uu, minNugget)
+func (b *block) write(e *exact, mean, variance []float64) {
+	uu, uw := floats.Dot(e.u, e.u), floats.Dot(e.u, e.w)
+	for k, p := range b.points {
+		i, l := k/simd.Lanes, k%simd.Lanes
+		above, share := sums{uu, uw, b.vv[i][l], b.vu[i][l], b.vw[i][l]}.predict()
+		mean[k], variance[k] = e.datum(p)+above, e.kernel.signalVar()*share
 	}
 }
 
@@ -76,17 +62,24 @@ type exactForecast struct {
 
 func (f exactForecast) Prediction() Prediction {
 	prediction := NewPrediction(len(f.points))
-	for i, b := range f.blocks {
-		b.write(f.model, prediction.Mean[i*blockPoints:], prediction.Var[i*blockPoints:])
+	for i := range f.blocks {
+		f.blocks[i].write(f.model, prediction.Mean[i*blockPoints:], prediction.Var[i*blockPoints:])
 	}
 	return prediction
 }
 
 func (f exactForecast) Extend(samples ...Sample) Forecast {
 	if len(f.model.samples)+len(samples) > maxExactSamples {
-		return New(f.model.hyper, slices.Concat(f.model.samples, samples)).Watch(f.points)
+		return New(f.model.Hyper(), slices.Concat(f.model.samples, samples)).Watch(f.points)
 	}
 	f.model, f.blocks = f.model.extend(samples), slices.Clone(f.blocks)
-	parallel.Chunks(len(f.blocks), 1, func(i, _ int) { f.blocks[i] = f.blocks[i].catchUp(f.model) })
+	parallel.Chunks(len(f.blocks), 8, func(from, to int) {
+		for i := from; i < to; i++ {
+			b := &f.blocks[i]
+			missing := len(f.model.rows) - len(b.rows)
+			b.rows = slices.Grow(slices.Clip(b.rows), missing)
+			b.catchUp(f.model, make([]simd.Block, missing))
+		}
+	})
 	return f
 }

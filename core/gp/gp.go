@@ -35,6 +35,9 @@ type Model interface {
 	Predict(points []geo.Point) Prediction
 	// HeldOut predicts each of the given samples from the others. It needs two samples or more.
 	HeldOut(samples []int) Prediction
+	// Blind predicts at each point without the samples within a radius of it. Where that leaves none,
+	// the variance is +Inf.
+	Blind(points []geo.Point, radiiM []float64) Prediction
 	// Watch predicts at points that will be asked for again as samples arrive.
 	Watch(points []geo.Point) Forecast
 }

@@ -43,7 +43,7 @@ func fieldsOf(message Message) map[string]any {
 		switch name := wireName(field.Name); {
 		case value.Kind() != reflect.Array:
 			fields[name] = number(value)
-		case value.Type().Elem().Kind() == reflect.Uint8:
+		case value.Type().Elem().Kind() == reflect.Uint8 && name != "payload":
 			fields[name] = Text(value.Bytes())
 		default:
 			var numbers []any
