@@ -66,19 +66,21 @@ func TestCrossValidationMatchesLeavingEachSampleOut(t *testing.T) {
 	for owner, set := range sets {
 		experts = append(experts, gp.New(h, set))
 		for i, held := range set {
-			var others []gp.Model
+			var opinions []Opinion
 			for k, samples := range sets {
 				if k == owner {
 					samples = slices.Delete(slices.Clone(samples), i, i+1)
 				}
 				if len(samples) > 0 {
-					others = append(others, gp.New(h, samples))
+					opinion := opinionsAt(held.At, gp.New(h, samples))[0]
+					opinion.LogDensity[0] += math.Log(float64(len(samples)) / float64(len(sets[k]))) // it is a gap, not fewer samples
+					opinions = append(opinions, opinion)
 				}
 			}
-			squares += math.Pow(Fuse(FuDGE, opinionsAt(held.At, others...)).Mean[0]-held.Value, 2)
+			squares += math.Pow(Fuse(FuDGE, opinions).Mean[0]-held.Value, 2)
 		}
 	}
-	got := CrossValidate(experts, gp.New(h, slices.Concat(sets...)), nil).Scores[0]
+	got := CrossValidate(experts, gp.New(h, slices.Concat(sets...)), nil, nil).Scores[0]
 	if want := math.Sqrt(squares / 16); got.Method != FuDGE || math.Abs(got.RMSE-want) > 1e-9 {
 		t.Errorf("got %+v, want FuDGE with RMSE %v", got, want)
 	}
@@ -91,7 +93,7 @@ func TestRecommendation(t *testing.T) {
 	}{"like sensors": {0, 0, true}, "a step between the robots' ground": {100, 30, false}} {
 		random, h := rand.New(rand.NewPCG(3, 4)), hyper(25, 60, 1, 0.05)
 		first, second := scattered(random, 80, 0, 0), scattered(random, 80, c.secondWest, c.secondOffset)
-		verdict := CrossValidate([]gp.Model{gp.New(h, first), gp.New(h, second)}, gp.New(h, slices.Concat(first, second)), nil)
+		verdict := CrossValidate([]gp.Model{gp.New(h, first), gp.New(h, second)}, gp.New(h, slices.Concat(first, second)), nil, nil)
 		if (verdict.Recommended == Pooled) != c.pooled {
 			t.Errorf("%s: %+v", name, verdict)
 		}
@@ -108,5 +110,42 @@ func TestExactRepeatsFlatterNeitherTheFitNorTheScore(t *testing.T) {
 	}
 	if held := toHoldOut(twice); !slices.Equal(held, indices(20)[8:]) {
 		t.Errorf("held out %v", held)
+	}
+}
+
+func lanes(count int, field func(geo.Point) float64) (samples []gp.Sample) {
+	for i := range count {
+		at := geo.Point{X: 100 * float64(i%10), Y: 900 * float64(i) / float64(count)}
+		samples = append(samples, gp.Sample{At: at, Value: field(at)})
+	}
+	return samples
+}
+
+func TestCrossValidationFindsTheErrorBetweenTracks(t *testing.T) {
+	field := func(p geo.Point) float64 { return math.Sin(p.X/37+p.Y/61) + math.Sin(p.Y/29-p.X/53) }
+	model := gp.New(gp.Hyper{Kernel: gp.Matern32, LengthM: geo.Point{X: 50, Y: 50}, SignalSD: 1, NoiseSD: 0.01}, lanes(5000, field))
+	cells := geo.GridOver(geo.Bounds{Max: geo.Point{X: 900, Y: 900}}, 13).Centres(func(geo.Point) bool { return true })
+	var truth float64
+	for i, mean := range model.Predict(cells).Mean {
+		truth += math.Pow(mean-field(cells[i]), 2) / float64(len(cells))
+	}
+	blocks, singly := CrossValidate([]gp.Model{model}, model, nil, cells).Scores[2].RMSE, CrossValidate([]gp.Model{model}, model, nil, nil).Scores[2].RMSE
+	if truth = math.Sqrt(truth); blocks < truth/2 || blocks > 2*truth || singly > truth/20 {
+		t.Errorf("the map's error is %v; in blocks %v, and one at a time %v", truth, blocks, singly)
+	}
+}
+
+func TestDensityOfALongLogMatchesThePlainSum(t *testing.T) {
+	samples, lengthM := lanes(20_000, func(geo.Point) float64 { return 0 }), geo.Point{X: 30, Y: 70}
+	points := geo.GridOver(geo.Bounds{Min: geo.Point{X: -80}, Max: geo.Point{X: 900, Y: 1100}}, 93).Centres(func(geo.Point) bool { return true })
+	for i, got := range LogDensities(gp.New(gp.Hyper{Kernel: gp.Matern32, LengthM: lengthM, SignalSD: 1, NoiseSD: 1}, samples), points) {
+		var sum float64
+		for _, sample := range samples {
+			offset := sample.At.Sub(points[i])
+			sum += math.Exp(-(math.Pow(offset.X/lengthM.X, 2)+math.Pow(offset.Y/lengthM.Y, 2))/2) / (2 * math.Pi * lengthM.X * lengthM.Y)
+		}
+		if want := math.Log(sum / float64(len(samples))); math.Abs(got-want) > 0.005 {
+			t.Errorf("at %v: got %v, want %v", points[i], got, want)
+		}
 	}
 }

@@ -102,3 +102,8 @@ func TestAwkwardSamplesGiveSoundMixtures(t *testing.T) {
 		}
 	}
 }
+
+func (m Map) join(next Map) Map {
+	m.Mean, m.Var, m.NoiseVar = append(m.Mean, next.Mean...), append(m.Var, next.Var...), append(m.NoiseVar, next.NoiseVar...)
+	return m
+}

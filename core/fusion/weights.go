@@ -86,7 +86,7 @@ func newDensity(expert gp.Model) *density {
 		}
 		return d
 	}
-	groupOf, firstOf := geo.Cells(places, blobLengths)
+	groupOf, firstOf := geo.Bin(places, blobLengths)
 	counts, squares, centres := make([]float64, len(firstOf)), make([]float64, len(firstOf)), make([]geo.Point, len(firstOf))
 	for i, group := range groupOf {
 		offset := places[i].Sub(centres[group])

@@ -108,20 +108,17 @@ func RoundDown(value float64) float64 {
 	return power
 }
 
-// CellOf names the square cell of a size that holds a point.
-func CellOf(p Point, size float64) Point {
-	return Point{math.Floor(p.X/size) + 0.5, math.Floor(p.Y/size) + 0.5}
 }
 
-// Cells groups points by the square cell of a size that each is in. It returns each point's group,
+// Bin groups points by the square cell of a size that each is in. It returns each point's group,
 // and each group's first point. Groups are numbered as they first appear.
-func Cells(points []Point, size float64) (groupOf, firstOf []int32) {
+func Bin(points []Point, size float64) (groupOf, firstOf []int32) {
 	// This is a hash table of its own because Go's map would take most of the time of a large map.
 	shift := bits.LeadingZeros64(uint64(2 * len(points)))
 	table, cells := make([]int32, 1<<(64-shift)), make([]Point, 0, len(points))
 	groupOf = make([]int32, len(points))
 	for i, p := range points {
-		cell := CellOf(p, size)
+		cell := Point{math.Floor(p.X/size) + 0.5, math.Floor(p.Y/size) + 0.5}
 		high, low := bits.Mul64(math.Float64bits(cell.X)^0x9e3779b97f4a7c15, math.Float64bits(cell.Y)^0xc2b2ae3d27d4eb4f)
 		slot := int((high ^ low) * 0x9e3779b97f4a7c15 >> shift)
 		for table[slot] != 0 && cells[table[slot]-1] != cell {

@@ -39,34 +39,30 @@ func Fit(samples []Sample, prior Prior, earlier *Hyper) (Hyper, error) {
 		return prior.Hyper(), nil
 	}
 	groups, overview := fitGroups(samples)
+	switch best := searchFrom(prior, groups, prior.starts(earlier)); {
+	case !(best.cost < math.Inf(1)):
+		return Hyper{}, ErrNoFit
+	case prior.Kernel == Auto && prior.Medians == nil:
+		return withTrend(best, groups, overview), nil
+	default:
+		return prior.hyperAt(best.x), nil
+	}
+}
+
+// searchFrom returns the best that any start leads to.
+func searchFrom(prior Prior, groups [][]Sample, starts []parameters) search {
 	// Many groups are more than it takes to tell the starts apart.
 	const scoutedGroups = 18
 	best := search{assessment: assessment{cost: math.Inf(1)}}
-	for _, start := range prior.starts(earlier) {
+	for _, start := range starts {
 		if s := descend(prior, geo.Thin(groups, scoutedGroups), start); s.cost < best.cost {
 			best = s
 		}
 	}
 	if len(groups) > scoutedGroups {
-		best = descend(prior, groups, best.x)
+		return descend(prior, groups, best.x)
 	}
-	if !(best.cost < math.Inf(1)) {
-		return Hyper{}, ErrNoFit
-	}
-	hyper := prior.hyperAt(best.x)
-	if prior.Kernel != Auto {
-		return hyper, nil
-	}
-	if trend := findTrend(hyper, overview); trend != (Trend{}) {
-		for _, group := range groups {
-			for i := range group {
-				group[i].Value -= trend.at(group[i].At)
-			}
-		}
-		hyper = prior.hyperAt(descend(prior, groups, best.x).x)
-		hyper.Trend = trend
-	}
-	return hyper, nil
+	return best
 }
 
 // starts lie in the valleys that the posterior tends to have.
@@ -102,7 +98,7 @@ func distinct(samples []Sample) (kept []Sample) {
 func fitGroups(samples []Sample) (groups [][]Sample, overview []Sample) {
 	if len(samples) <= maxWholeFit {
 		overview = distinct(samples)
-		return [][]Sample{slices.Clone(overview)}, overview
+		return [][]Sample{overview}, overview
 	}
 	for patches := finestPatches; ; patches = coarsePatches {
 		for _, cluster := range geo.Clusters(Places(samples), patchSamples, patches) {

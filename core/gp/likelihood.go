@@ -92,6 +92,7 @@ func (v *variants) likelihood(b *batch, samples []Sample) (a assessment) {
 		b.places[i].Spread, b.values[i] = simd.Vec{}, simd.Fill((sample.Value-samples[0].Value)/v.unit)
 	}
 	b.factorise(&v.kernel)
+	a.cost = float64(len(samples)-1) * math.Log(v.unit)
 	var uu, uw, misses, variances simd.Vec
 	for i := range samples {
 		for l, inversePivot := range b.inversePivot(i) {

@@ -91,7 +91,7 @@ func newPyramid(kernel *Correlation, samples []Sample) *pyramid {
 
 // addLevel averages the sites in each cell of a size. It writes over their places.
 func (p *pyramid) addLevel(finer []int32, places []geo.Point, cell float64) ([]int32, []geo.Point) {
-	groupOf, firstOf := geo.Cells(places, cell)
+	groupOf, firstOf := geo.Bin(places, cell)
 	sites, known := make([]int32, len(firstOf)), int32(len(p.sites))
 	for i, group := range groupOf {
 		switch first := finer[firstOf[group]]; {
@@ -161,7 +161,11 @@ func (p *pyramid) choose(chosen []choice, at geo.Point, hidden func(site int32) 
 				weight = inside
 			}
 			balance.add(p.sites[index].at.Sub(at).Scale(1/(distance+edge/20)), weight)
-			chosen = include(chosen, first, known, choice{index, l.contrast * (1/(weight*fade) - 1)})
+			blur := 1/(weight*fade) - 1
+			if s := &p.sites[index]; i > 0 && s.spread > 0 {
+				blur += 0.4 / max(s.weight, 1) // the mean of a few samples is not quite that of their cell
+			}
+			chosen = include(chosen, first, known, choice{index, l.contrast * blur})
 		}
 		fade *= balance.want()
 	}

@@ -1,6 +1,10 @@
 package gp
 
-import "fieldfuse/core/geo"
+import (
+	"slices"
+
+	"fieldfuse/core/geo"
+)
 
 // Trend is a plane that the field varies about. Beyond the samples that showed it, it is level.
 type Trend struct {
@@ -17,23 +21,48 @@ func (t *Trend) at(p geo.Point) float64 {
 	return t.PerM.Dot(p.Sub(t.Within.Centre()))
 }
 
-// findTrend returns the plane of generalised least squares, if the samples show one beyond doubt
-// even when their correlation is allowed for.
-func findTrend(h Hyper, samples []Sample) Trend {
-	// clear is the 99.99% point of χ² with two degrees of freedom.
-	const minSamples, clear = 30, 18.4
-	if len(samples) < minSamples {
-		return Trend{}
+// withTrend fits again about a plane, if one explains most of the overview. It keeps that fit only
+// if it is far the more probable, since a wrong plane does harm across every gap.
+func withTrend(level search, groups [][]Sample, overview []Sample) Hyper {
+	const minSamples, mostLeft, clearGain = 30, 0.5, 8
+	hyper, prior := level.prior.hyperAt(level.x), level.prior
+	if len(overview) < minSamples {
+		return hyper
 	}
-	e := newExact(h, samples)
-	bounds := geo.BoundsOf(Places(samples)...)
+	trend := plane(hyper, overview)
+	left := SpreadOf(trend.takenFrom(overview)) / SpreadOf(overview)
+	if !(left < mostLeft) {
+		return hyper
+	}
+	flattened := make([][]Sample, len(groups))
+	for i, group := range groups {
+		flattened[i] = trend.takenFrom(group)
+	}
+	prior.ValueSD *= left
+	if sloped := searchFrom(prior, flattened, prior.starts(nil)); sloped.cost < level.cost-clearGain {
+		hyper = prior.hyperAt(sloped.x)
+		hyper.Trend = trend
+	}
+	return hyper
+}
+
+func (t *Trend) takenFrom(samples []Sample) []Sample {
+	samples = slices.Clone(samples)
+	for i := range samples {
+		samples[i].Value -= t.at(samples[i].At)
+	}
+	return samples
+}
+
+// plane is that of generalised least squares. It is level for samples that lie near one line.
+func plane(h Hyper, samples []Sample) Trend {
+	e, bounds := newExact(h, samples), geo.BoundsOf(Places(samples)...)
 	east := e.whitened(func(s Sample) float64 { return s.At.X - bounds.Centre().X })
 	north := e.whitened(func(s Sample) float64 { return s.At.Y - bounds.Centre().Y })
 	ee, en, nn := e.contrast(east, east), e.contrast(east, north), e.contrast(north, north)
 	pull, determinant := geo.Point{X: e.contrast(east, e.w), Y: e.contrast(north, e.w)}, ee*nn-en*en
-	perM := geo.Point{X: nn*pull.X - en*pull.Y, Y: ee*pull.Y - en*pull.X}.Scale(1 / determinant)
-	if determinant > 1e-3*(ee+nn)*(ee+nn) && perM.Dot(pull)/h.signalVar() > clear {
-		return Trend{perM, bounds}
+	if !(determinant > 1e-3*(ee+nn)*(ee+nn)) {
+		return Trend{}
 	}
-	return Trend{}
+	return Trend{geo.Point{X: nn*pull.X - en*pull.Y, Y: ee*pull.Y - en*pull.X}.Scale(1 / determinant), bounds}
 }

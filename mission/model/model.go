@@ -31,6 +31,8 @@ type Data struct {
 	Components int
 	// SizeM is the size of the area.
 	SizeM float64
+	// Targets, if set, returns some of the places to be mapped. Cross-validation imitates their gaps.
+	Targets func() []geo.Point
 	// Raw turns screening off: every sample counts, as it was read.
 	Raw bool
 }
@@ -38,6 +40,7 @@ type Data struct {
 // Under returns the data with a profile's way of modelling.
 func (d Data) Under(profile *profiles.Profile) Data {
 	d.Kernel, d.NoPriors, d.Components, d.SizeM = profile.Kernel, profile.NoPriors, profile.Components, profile.Area.Bounds.SizeM()
+	d.Targets = profile.Ground.Scatter
 	return d
 }
 
@@ -99,6 +102,7 @@ type Team struct {
 	// Experts holds nil for a robot with no samples, or one that is left out.
 	Experts []gp.Model
 	robots  int
+	targets func() []geo.Point
 	pooled  func() gp.Model
 	// mixture returns nil if none was fitted.
 	mixture func() *fusion.GPMixture
@@ -109,7 +113,7 @@ type Team struct {
 func NewTeam(data Data, fit Fit) *Team {
 	byRobot := data.Screened(fit).ByRobot()
 	team := &Team{
-		Experts: make([]gp.Model, data.experts()), robots: data.Robots,
+		Experts: make([]gp.Model, data.experts()), robots: data.Robots, targets: data.Targets,
 		pooled: sync.OnceValue(func() gp.Model { return gp.New(fit.Pooled, slices.Concat(byRobot...)) }),
 		mixture: sync.OnceValue(func() *fusion.GPMixture {
 			if fit.Mixture == nil {
@@ -129,7 +133,11 @@ func NewTeam(data Data, fit Fit) *Team {
 // CrossValidate scores the fusion methods and recommends one.
 func (t *Team) CrossValidate() fusion.Verdict {
 	experts := slices.DeleteFunc(slices.Clone(t.Experts), func(expert gp.Model) bool { return expert == nil })
-	return fusion.CrossValidate(experts, t.pooled(), t.mixture())
+	var targets []geo.Point
+	if t.targets != nil {
+		targets = t.targets()
+	}
+	return fusion.CrossValidate(experts, t.pooled(), t.mixture(), targets)
 }
 
 // Offsets compares the robots with each other. The field may have changed since earlier samples.

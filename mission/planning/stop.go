@@ -52,7 +52,9 @@ func (a *Advisor) goodEnough(s *mission.State, cell []bool) (reason string) {
 			sum, sites = sum+variance, sites+1
 		}
 	}
-	expected := math.Sqrt(sum / sites)
+	// What the fit puts down to noise may be detail that samples this sparse cannot show. The share
+	// that is in doubt falls as they grow.
+	expected := math.Sqrt(sum/sites + fit.Pooled.NoiseSD*fit.Pooled.NoiseSD*leastTrusted/float64(fit.Samples)/2)
 	if expected <= min(target, math.Sqrt(mostUnexplained)*fit.Pooled.SignalSD) {
 		return strings.TrimSpace(fmt.Sprintf("stop_error is reached: the expected error is %.3g %s", expected, s.Profile.Field.Unit))
 	}

@@ -12,6 +12,7 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"fieldfuse/core/fusion"
+	"fieldfuse/core/geo"
 	"fieldfuse/core/gp"
 	"fieldfuse/mission"
 	"fieldfuse/mission/export"
@@ -139,6 +140,12 @@ func (j *fuseJob) read() error {
 
 func (j *fuseJob) fit() (err error) {
 	data := &j.set.Data
+	data.Targets = func() []geo.Point {
+		if j.At != "" {
+			return j.result.Points
+		}
+		return j.result.Cells.Centres
+	}
 	data.Components, data.Raw = j.components(data.Components), data.Raw || j.Raw
 	if j.fused.Fit, err = data.Fit(nil); err != nil {
 		return profiles.Refuse(j.Inputs[0], "%v; check that the values are ordinary numbers in a sensible unit", err)
