@@ -109,17 +109,12 @@ func (m *GPMixture) expertWithout(c component, samples []int) Map {
 		}
 	}
 	whole := gp.NewPrediction(len(samples))
-	place := func(rows []int, part gp.Prediction) {
-		for i, row := range rows {
-			whole.Mean[row], whole.Var[row] = part.Mean[i], part.Var[i]
-		}
-	}
-	if place(otherRows, c.expert.Predict(others)); len(c.members) > 1 {
-		place(ownRows, c.expert.HeldOut(own))
+	if whole.Put(otherRows, c.expert.Predict(others)); len(c.members) > 1 {
+		whole.Put(ownRows, c.expert.HeldOut(own))
 	} else if own != nil {
 		// Without its one sample the expert knows nothing but the level of the rest.
 		level, sd := gp.MeanSD(gp.Values(slices.Delete(slices.Clone(m.samples), c.members[0], c.members[0]+1)))
-		place(ownRows, gp.Prediction{Mean: []float64{level}, Var: []float64{sd*sd + c.expert.PriorVar()}})
+		whole.Put(ownRows, gp.Prediction{Mean: []float64{level}, Var: []float64{sd*sd + c.expert.PriorVar()}})
 	}
 	return withNoise(c.expert, whole)
 }

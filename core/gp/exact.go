@@ -132,9 +132,32 @@ func (e *exact) HeldOut(samples []int) Prediction {
 	return prediction
 }
 
-// Blind goes by nearest neighbours, since each point would need a factorisation of its own.
+// Blind is exact where no sample is hidden, or only one at the point itself. Elsewhere it goes by
+// nearest neighbours, since each point would need a factorisation of its own.
 func (e *exact) Blind(points []geo.Point, radiiM []float64) Prediction {
-	return newNearest(e.kernel.Hyper, e.samples).Blind(points, radiiM)
+	var clear, single, singles, rest []int
+	for i, p := range points {
+		hidden, last := 0, 0
+		for j := range e.samples {
+			if e.samples[j].At.DistanceTo(p) <= radiiM[i] {
+				hidden, last = hidden+1, j
+			}
+		}
+		switch {
+		case hidden == 0:
+			clear = append(clear, i)
+		case hidden == 1 && e.samples[last].At == p && len(e.samples) > 1:
+			single, singles = append(single, i), append(singles, last)
+		default:
+			rest = append(rest, i)
+		}
+	}
+	prediction := NewPrediction(len(points))
+	prediction.Put(clear, e.Predict(pick(points, clear)))
+	if prediction.Put(single, e.HeldOut(singles)); rest != nil {
+		prediction.Put(rest, newNearest(e.kernel.Hyper, e.samples).Blind(pick(points, rest), pick(radiiM, rest)))
+	}
+	return prediction
 }
 
 func (e *exact) Watch(points []geo.Point) Forecast {

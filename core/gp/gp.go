@@ -26,6 +26,13 @@ func NewPrediction(points int) Prediction {
 	return Prediction{Mean: make([]float64, points), Var: make([]float64, points)}
 }
 
+// Put copies a part into some of the points.
+func (p Prediction) Put(points []int, part Prediction) {
+	for i, point := range points {
+		p.Mean[point], p.Var[point] = part.Mean[i], part.Var[i]
+	}
+}
+
 // Model is a GP conditioned on samples. Models are immutable and safe for concurrent use.
 type Model interface {
 	Hyper() Hyper
@@ -76,10 +83,10 @@ func Values(samples []Sample) []float64 {
 	return values
 }
 
-func pick(samples []Sample, indices []int) []Sample {
-	picked := make([]Sample, len(indices))
+func pick[T any](all []T, indices []int) []T {
+	picked := make([]T, len(indices))
 	for i, index := range indices {
-		picked[i] = samples[index]
+		picked[i] = all[index]
 	}
 	return picked
 }
