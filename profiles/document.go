@@ -81,6 +81,8 @@ type primitiveSection struct {
 type modelSection struct {
 	Kernel     string   `toml:"kernel,omitempty"`
 	Priors     string   `toml:"priors,omitempty"`
+	LengthM    *float64 `toml:"length_m"`
+	NoiseSD    *float64 `toml:"noise_sd"`
 	Components *float64 `toml:"components"`
 }
 

@@ -21,6 +21,8 @@ type Profile struct {
 	Field  Field     `json:"field"`
 	Plan   Plan      `json:"plan"`
 	Kernel gp.Kernel `json:"kernel"`
+	// Expect holds the medians of the priors, where the user has given them.
+	Expect gp.Expectation `json:"expect,omitzero"`
 	// NoPriors fits by plain maximum likelihood.
 	NoPriors bool    `json:"no_priors,omitempty"`
 	Safety   Safety  `json:"safety"`

@@ -121,6 +121,7 @@ func (s *Source) resolve() (*Profile, error) {
 		Safety:   Safety{LowBatteryPct: r.number("safety.low_battery_pct", doc.Safety.LowBatteryPct, 20, Range{Max: 90})},
 	}
 	p.Station = Station{uint8(r.number("station.sysid", doc.Station.SysID, 255, Range{Min: 1, Max: 255, Whole: true})), strings.TrimSpace(doc.Station.Forward)}
+	p.Expect = gp.Expectation{LengthM: r.number("model.length_m", doc.Model.LengthM, 0, positive), NoiseSD: r.number("model.noise_sd", doc.Model.NoiseSD, 0, positive)}
 	p.Components = int(r.number("model.components", doc.Model.Components, 0, Range{Min: 2, Max: 12, Whole: true}))
 	p.Sim.Conditions = r.conditions(doc.Sim)
 	for _, stage := range []func(*Profile, document){r.team, r.area, r.primitiveZones, r.homes, r.simulation} {

@@ -108,8 +108,6 @@ func RoundDown(value float64) float64 {
 	return power
 }
 
-}
-
 // Bin groups points by the square cell of a size that each is in. It returns each point's group,
 // and each group's first point. Groups are numbered as they first appear.
 func Bin(points []Point, size float64) (groupOf, firstOf []int32) {

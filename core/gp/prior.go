@@ -20,10 +20,15 @@ type Prior struct {
 	ValueSD float64
 	// Flat leaves the priors out, for plain maximum likelihood. The scales still say where to start.
 	Flat bool
-	// LengthM and NoiseSD, if not 0, are the medians that the user expects.
-	LengthM, NoiseSD float64
+	Expectation
 	// Medians, if set, are in place of those that the scales give.
 	Medians *Hyper
+}
+
+// Expectation holds medians that the user has given. One that is 0 follows from the scales.
+type Expectation struct {
+	LengthM float64 `json:"length_m,omitempty"`
+	NoiseSD float64 `json:"noise_sd,omitempty"`
 }
 
 // The priors' medians, as shares of the scales above, and their spreads in natural logarithms.

@@ -39,7 +39,7 @@ func (f Fit) Outgrown(samples int) bool { return float64(samples) > refitGrowth*
 
 // prior is scaled to the whole team's values, since one robot's few may be all alike.
 func (d Data) prior() gp.Prior {
-	return gp.Prior{Kernel: d.Kernel, SizeM: d.SizeM, ValueSD: gp.SpreadOf(d.InOrder()), Flat: d.NoPriors}
+	return gp.Prior{Kernel: d.Kernel, SizeM: d.SizeM, ValueSD: gp.SpreadOf(d.InOrder()), Flat: d.NoPriors, Expectation: d.Expect}
 }
 
 // Unfitted returns the hyperparameters to use before any fit.

@@ -27,6 +27,7 @@ type Data struct {
 	Earlier  []gp.Sample
 	Kernel   gp.Kernel
 	NoPriors bool
+	Expect   gp.Expectation
 	// Components, if above 0, asks for a mixture of that many GPs.
 	Components int
 	// SizeM is the size of the area.
@@ -40,7 +41,7 @@ type Data struct {
 // Under returns the data with a profile's way of modelling.
 func (d Data) Under(profile *profiles.Profile) Data {
 	d.Kernel, d.NoPriors, d.Components, d.SizeM = profile.Kernel, profile.NoPriors, profile.Components, profile.Area.Bounds.SizeM()
-	d.Targets = profile.Ground.Scatter
+	d.Expect, d.Targets = profile.Expect, profile.Ground.Scatter
 	return d
 }
 
