@@ -12,6 +12,8 @@ const (
 	gapQuantile = 0.8
 	// discInGaps sizes the disc that finds unsurveyed ground, so that one missed line is bridged.
 	discInGaps = 2.2
+	// marginInGaps is under 1, since beyond the last line a map has support from one side only.
+	marginInGaps = 0.6
 )
 
 // Footprint returns the ground that some places can be said to cover: a margin round each, and the
@@ -27,7 +29,7 @@ func Footprint(places []Point, leastM float64) Polygon {
 	// This is a morphological closing: ground is out if a disc that holds no place can cover it.
 	around := bounds.Pad(1.1*discM + sizeM/50)
 	grid := GridOver(around, around.SizeM()/(1.5*footprintCells))
-	marginM := max(min(gapM, sizeM/10), leastM) + 1.5*grid.Cell.X
+	marginM := max(min(marginInGaps*gapM, sizeM/10), leastM) + 1.5*grid.Cell.X
 	fromPlaces, _ := distances(grid, occupied(grid, places))
 	vacant := make([]bool, grid.Len())
 	for cell, metres := range fromPlaces {

@@ -19,7 +19,7 @@ var (
 	sampleInk  = color.NRGBA{R: 255, G: 255, B: 255, A: 170}
 	zoneInk    = palette.Hex(0xe5484d)
 	// flagPaper is in neither of the maps' palettes.
-	flagPaper = palette.Hex(0xff8ad8)
+	flagPaper = palette.Hex(0xdcb4bc)
 )
 
 // drawing is a plate, and what to draw on it once it has a canvas.

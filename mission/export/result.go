@@ -66,9 +66,10 @@ func (r *Result) Rasters() (mean, sd *geo.Raster) {
 	return r.mean, r.sd
 }
 
-// Scale returns the colours of the mean.
+// Scale returns the colours of the mean. None is spent on values outside the physical range.
 func (r *Result) Scale() palette.Scale {
-	scale, _ := palette.ScaleOver(palette.Viridis, r.AtCells.Mean)
+	within := func(value float64) float64 { return min(max(value, r.Limits.Min), r.Limits.Max) }
+	scale, _ := palette.ScaleOver(palette.Viridis, []float64{within(slices.Min(r.AtCells.Mean)), within(slices.Max(r.AtCells.Mean))})
 	return scale
 }
 
