@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"fieldfuse/core/fusion"
 	"fieldfuse/core/geo"
 	"fieldfuse/core/gp"
 	"fieldfuse/mission/model"
@@ -62,7 +61,7 @@ func (s *State) check(r Record, robot int) error {
 	case r.Fit != nil && !r.Fit.Valid(s.Data()),
 		r.Fusion != nil && (!r.Fusion.Valid(s.Data()) || !slices.Contains(s.Data().Methods(), r.Fusion.Recommended)):
 		return errors.New("the hyperparameters are not valid")
-	case r.Fusion != nil && slices.ContainsFunc(r.Fusion.Offsets, func(o fusion.Offset) bool { return o.Robot < 0 || o.Robot >= len(s.Robots) }):
+	case r.Fusion != nil && slices.ContainsFunc(r.Fusion.Offsets, func(o model.Offset) bool { return o.Robot < 0 || o.Robot >= len(s.Robots) }):
 		return errors.New("an offset is of no robot")
 	case r.HandOver != nil && (r.HandOver.Check() != nil || s.Robots[robot].HandedOver):
 		return errors.New("the hand-over is repeated, or does not add up")

@@ -90,11 +90,8 @@ func Decide(s *State, event Event) ([]Record, error) {
 	case Fitted:
 		d.emit(noRobot, Record{Fit: new(model.Fit(input))})
 	case Fused:
-		for _, offset := range input.Offsets {
-			d.warn(noRobot, "%s reads %+.3g against the others where they overlap; see sensor_offset", d.Robots[offset.Robot].Name, offset.By)
-		}
-		for _, name := range input.LeftOutNames(d.Profile.RobotNames()) {
-			d.warn(noRobot, "%s", model.LeftOutText(name))
+		for _, warning := range model.Fusion(input).Warnings(d.Profile.RobotNames()) {
+			d.warn(noRobot, "%s", warning)
 		}
 		d.emit(noRobot, Record{Fusion: new(model.Fusion(input))})
 		d.fusedAll = input.Samples == d.samples

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"fieldfuse/core/fusion"
-	"fieldfuse/mission/model"
 	"fieldfuse/mission/view"
 	"fieldfuse/profiles"
 )
@@ -59,11 +58,10 @@ func (c *Console) verdictLines(picture view.Picture, width int) []string {
 		lines = c.scoreTable(picture)
 	}
 	if s.Fusion != nil {
-		for _, offset := range s.Fusion.Offsets {
-			lines = append(lines, t.warn.Render(fmt.Sprintf("! %s reads %+.3g against the others where they overlap", s.Robots[offset.Robot].Name, offset.By)))
-		}
-		for _, name := range s.Fusion.LeftOut {
-			lines = append(lines, t.warn.Render("! "+model.LeftOutText(name)))
+		for _, warning := range s.Fusion.Warnings {
+			for _, line := range wrap("! "+warning, width) {
+				lines = append(lines, t.warn.Render(line))
+			}
 		}
 	}
 	for _, robot := range s.Robots {

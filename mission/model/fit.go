@@ -48,13 +48,16 @@ func (d Data) Unfitted() Fit {
 	return Fit{Experts: slices.Repeat([]gp.Hyper{hyper}, d.experts()), Pooled: hyper}
 }
 
-// Fit fits every process, starting from a former fit if there is one. An expert that cannot be
-// fitted is left out, and the rest are fitted as if its samples had never been.
+// Fit fits every process, starting from a former fit if there is one. Without one it screens
+// the samples first; with one it keeps that one's findings. An expert that cannot be fitted is left
+// out, and the rest are fitted as if its samples had never been.
 func (d Data) Fit(former *Fit) (Fit, error) { return d.fitBy(gp.Fit, former) }
 
 type fitter func([]gp.Sample, gp.Prior, *gp.Hyper) (gp.Hyper, error)
 
 func (d Data) fitBy(fitOne fitter, former *Fit) (Fit, error) {
+	samples, findings := len(d.Samples), d.findings(former)
+	d.Samples = findings.Apply(d.Samples)
 	var leftOut []int
 	for expert, samples := range d.ByRobot() {
 		// Such values would spoil the prior, and so everyone's fit.
@@ -69,7 +72,7 @@ func (d Data) fitBy(fitOne fitter, former *Fit) (Fit, error) {
 		}
 		fit, failed, err := kept.fitEach(fitOne, former, d.experts())
 		if failed == nil {
-			fit.Samples, fit.LeftOut = len(d.Samples), leftOut
+			fit.Samples, fit.LeftOut, fit.Screening = samples, leftOut, findings
 			return fit, err
 		}
 		leftOut = append(leftOut, failed...)
@@ -81,6 +84,9 @@ func (d Data) fitEach(fitOne fitter, former *Fit, experts int) (fit Fit, failed 
 	byRobot, prior := d.ByRobot(), d.prior()
 	// The pooled set is the slowest, so it goes first.
 	sets := append([][]gp.Sample{slices.Concat(byRobot...)}, byRobot...)
+	for expert, samples := range byRobot {
+		sets[1+expert] = undoubted(samples)
+	}
 	if experts == 1 {
 		sets = sets[:1] // the one expert is the pooled process
 	}
@@ -125,7 +131,8 @@ func LeftOutText(name string) string {
 type Fusion struct {
 	Fit
 	fusion.Verdict
-	Offsets []fusion.Offset `json:"offsets,omitempty"`
+	// Offsets lists the clear ones. Only those that are in Screening too are corrected.
+	Offsets []Offset `json:"offsets,omitempty"`
 }
 
 // Fuse fits afresh and compares the methods. The result depends on the samples alone, so fusing a
@@ -136,5 +143,5 @@ func (d Data) Fuse() (Fusion, error) {
 		return Fusion{}, err
 	}
 	team := NewTeam(d, fit)
-	return Fusion{fit, team.CrossValidate(), team.Offsets()}, nil
+	return Fusion{fit, team.CrossValidate(), fit.offsets()}, nil
 }

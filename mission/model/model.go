@@ -102,7 +102,6 @@ func (d Data) Without(experts []int) Data {
 type Team struct {
 	// Experts holds nil for a robot with no samples, or one that is left out.
 	Experts []gp.Model
-	robots  int
 	targets func() []geo.Point
 	pooled  func() gp.Model
 	// mixture returns nil if none was fitted.
@@ -114,7 +113,7 @@ type Team struct {
 func NewTeam(data Data, fit Fit) *Team {
 	byRobot := data.Screened(fit).ByRobot()
 	team := &Team{
-		Experts: make([]gp.Model, data.experts()), robots: data.Robots, targets: data.Targets,
+		Experts: make([]gp.Model, data.experts()), targets: data.Targets,
 		pooled: sync.OnceValue(func() gp.Model { return gp.New(fit.Pooled, slices.Concat(byRobot...)) }),
 		mixture: sync.OnceValue(func() *fusion.GPMixture {
 			if fit.Mixture == nil {
@@ -125,7 +124,7 @@ func NewTeam(data Data, fit Fit) *Team {
 	}
 	for robot, samples := range byRobot {
 		if len(samples) > 0 {
-			team.Experts[robot] = gp.New(fit.Experts[robot], samples)
+			team.Experts[robot] = gp.New(fit.Experts[robot], undoubted(samples))
 		}
 	}
 	return team
@@ -140,9 +139,6 @@ func (t *Team) CrossValidate() fusion.Verdict {
 	}
 	return fusion.CrossValidate(experts, t.pooled(), t.mixture(), targets)
 }
-
-// Offsets compares the robots with each other. The field may have changed since earlier samples.
-func (t *Team) Offsets() []fusion.Offset { return fusion.Offsets(t.Experts[:t.robots]) }
 
 // Atlas holds a team's maps at some points. Each is worked out when first asked for.
 type Atlas struct {

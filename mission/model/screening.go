@@ -2,10 +2,50 @@ package model
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"fieldfuse/core/gp"
 	"fieldfuse/core/screen"
 )
+
+// Offset says that a robot reads higher than the others, or lower, where they have been too.
+type Offset struct {
+	Robot int     `json:"robot"`
+	By    float64 `json:"by"`
+}
+
+func (f Fit) offsets() (offsets []Offset) {
+	for _, sensor := range f.Screening.Sensors {
+		if sensor.Corrected {
+			offsets = append(offsets, Offset{sensor.Robot, sensor.Offset})
+		}
+	}
+	return offsets
+}
+
+// findings leaves earlier samples alone: the field may have changed since.
+func (d Data) findings(former *Fit) screen.Findings {
+	switch {
+	case d.Raw:
+		return screen.Findings{}
+	case former != nil:
+		return former.Screening
+	}
+	return screen.Screen(d.Samples, d.Robots)
+}
+
+// undoubted returns one robot's samples for its own expert, which fits their noise for itself.
+func undoubted(samples []gp.Sample) []gp.Sample {
+	if len(samples) == 0 || samples[0].Doubt == 0 {
+		return samples
+	}
+	samples = slices.Clone(samples)
+	for i := range samples {
+		samples[i].Doubt = 0
+	}
+	return samples
+}
 
 // Screened returns the data as the maps of a fit have it: without the samples that screening or a
 // failed fit left out, and with the rest corrected.
@@ -54,6 +94,21 @@ func (f Fit) ScreeningText(robots []string) (lines []string) {
 			outcome = "corrected to their mean level"
 		}
 		lines = append(lines, fmt.Sprintf("readings drift by %.2g (± %.2g) over %.0f min where places were visited twice; %s", drift.Size, drift.SizeSE, (drift.ToS-drift.FromS)/60, outcome))
+	}
+	return lines
+}
+
+// Warnings tells the operator what a fusion found, given the robots' names.
+func (f Fusion) Warnings(robots []string) []string {
+	lines := f.ScreeningText(robots)
+	// Missions stored before there was screening have offsets that were only reported.
+	if f.Screening.Sensors == nil {
+		for _, offset := range f.Offsets {
+			lines = append(lines, fmt.Sprintf("%s reads %+.3g against the others where they overlap", robots[offset.Robot], offset.By))
+		}
+	}
+	for _, name := range f.LeftOutNames(robots) {
+		lines = append(lines, LeftOutText(name))
 	}
 	return lines
 }

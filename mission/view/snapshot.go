@@ -57,9 +57,8 @@ type Clock struct {
 type Fusion struct {
 	fusion.Verdict
 	Samples int
-	Offsets []fusion.Offset
-	// LeftOut names the experts whose fit failed.
-	LeftOut []string
+	// Warnings says what was left out or corrected.
+	Warnings []string
 }
 
 // Files says where the results are.
@@ -133,7 +132,7 @@ func (v *Viewer) Snapshot(s *mission.State, clock Clock, telemetry []robotlink.T
 		Fusing:  s.Phase == mission.Running && (s.FuseWanted || s.AllParked()),
 	}
 	if s.Fusion != nil {
-		snapshot.Fusion = &Fusion{s.Fusion.Verdict, s.Fusion.Samples, s.Fusion.Offsets, s.Fusion.LeftOutNames(profile.RobotNames())}
+		snapshot.Fusion = &Fusion{s.Fusion.Verdict, s.Fusion.Samples, s.Fusion.Warnings(profile.RobotNames())}
 	}
 	for i := range s.Robots {
 		robot := describe(s, i)

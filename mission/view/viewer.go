@@ -113,7 +113,11 @@ func (v *Viewer) update(s *mission.State, pixels geo.Grid) {
 		if key.fused {
 			v.team = model.NewTeam(s.Data(), s.Fusion.Fit)
 		} else if !s.Data().Empty() {
-			v.team = model.NewTeam(s.Data(), s.Fit())
+			fit := s.Fit()
+			if s.Fusion != nil {
+				fit.Screening = s.Fusion.Screening // the last corrections hold until the next fusion
+			}
+			v.team = model.NewTeam(s.Data(), fit)
 		}
 		methods := s.Data().Methods()
 		v.score = sync.OnceValue(func() map[fusion.Method]float64 { return v.scorer().RMSE(v.team, methods...) })
