@@ -90,6 +90,8 @@ func between(tS, fromS, toS float64, knots int) (knot int, share float64) {
 type Findings struct {
 	// Rejected is in the order of the readings.
 	Rejected []Rejection `json:"rejected,omitempty"`
+	// Lone lists readings that look like spikes, but are kept: none is near enough to rule out a hot spot.
+	Lone []int `json:"lone,omitempty"`
 	// Sensors is in the order of the robots, and empty unless there are several.
 	Sensors []Sensor `json:"sensors,omitempty"`
 	// Drift is nil unless places that were visited twice show some.
@@ -105,7 +107,7 @@ func (f Findings) Valid(readings, robots int) bool {
 		}
 		last = rejection.Sample
 	}
-	return (f.Rejected == nil || len(f.Rejected) < readings) &&
+	return (f.Rejected == nil || len(f.Rejected) < readings) && !slices.ContainsFunc(f.Lone, func(i int) bool { return i < 0 || i >= readings }) &&
 		!slices.ContainsFunc(f.Sensors, func(s Sensor) bool { return s.Robot < 0 || s.Robot >= robots || s.Doubt < 0 }) &&
 		(f.Drift == nil || len(f.Drift.Levels) >= 2 && f.Drift.ToS > f.Drift.FromS && !math.IsInf(f.Drift.ToS-f.Drift.FromS, 0))
 }

@@ -41,7 +41,7 @@ func Screen(readings []Reading, robots int) (findings Findings) {
 	parallel.Chunks(robots, 1, func(robot, _ int) { s.inspect(&s.walks[robot]) })
 	// Offsets come before spikes are judged, so that one robot can bear out another's hot spot.
 	findings.Sensors, findings.Drift = s.compare()
-	s.rejectSpikes(findings)
+	findings.Lone = s.rejectSpikes(findings)
 	for i, reason := range s.reasons {
 		if reason > 0 {
 			findings.Rejected = append(findings.Rejected, Rejection{i, Reasons[reason-1]})

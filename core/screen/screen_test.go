@@ -114,6 +114,14 @@ func TestSpikesGoAndAHotSpotStays(t *testing.T) {
 	}
 }
 
+func TestOneHighSampleOfASparsePlumeIsKeptAndNamed(t *testing.T) {
+	random := seeded(4)
+	readings := append(scattered(random, plume(20), 60, 1), reading(random, plume(20), geo.Point{X: 430, Y: 610}, 60, 0))
+	if found := Screen(readings, 1); found.Changes() || !slices.Contains(found.Lone, 60) {
+		t.Errorf("%+v", found)
+	}
+}
+
 func TestASecondPassBearsOutASharpFeature(t *testing.T) {
 	wreck := geo.Point{X: 332, Y: 410}
 	readings := mown(seeded(1), func(p geo.Point) float64 { return hills(p) - 6*float64(max(1-int(p.DistanceTo(wreck)/7), 0)) })

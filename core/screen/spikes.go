@@ -19,8 +19,9 @@ const (
 	visibleSDs = 3
 )
 
-// rejectSpikes sets each suspect against the corrected readings of every robot.
-func (s *survey) rejectSpikes(corrections Findings) {
+// rejectSpikes sets each suspect against the corrected readings of every robot. It returns those that
+// are kept only for want of witnesses.
+func (s *survey) rejectSpikes(corrections Findings) (lone []int) {
 	var runs [][]int
 	for _, w := range s.walks {
 		for _, suspects := range w.suspects {
@@ -28,13 +29,13 @@ func (s *survey) rejectSpikes(corrections Findings) {
 		}
 	}
 	if runs == nil {
-		return
+		return nil
 	}
 	readings, standing := corrections.Apply(s.readings), slices.Concat(runs...)
 	for _, w := range s.walks {
 		standing = append(standing, w.order...)
 	}
-	index := geo.NewNeighbours(s.places(standing))
+	index, isLone := geo.NewNeighbours(s.places(standing)), make([]bool, len(readings))
 	parallel.Chunks(len(runs), 64, func(from, to int) {
 		var found []geo.Neighbour
 		var near []Reading
@@ -46,26 +47,34 @@ func (s *survey) rejectSpikes(corrections Findings) {
 						near = append(near, readings[j])
 					}
 				}
-				if len(near) == spikeNeighbours && s.isSpike(readings[i], near) {
+				if standsOut, witnessed := s.examine(readings[i], near); witnessed {
 					s.reject(i, Spike)
+				} else {
+					isLone[i] = standsOut
 				}
 			}
 		}
 	})
+	for i := range isLone {
+		if isLone[i] {
+			lone = append(lone, i)
+		}
+	}
+	return lone
 }
 
-// isSpike asks whether the narrowest hot spot could explain a reading. It could not if neighbours
-// are so near that they would have risen with it, and they have not.
-func (s *survey) isSpike(suspect Reading, near []Reading) bool {
+// examine asks whether a reading stands out from its neighbours, and whether some are so near that
+// they would have risen with the narrowest hot spot.
+func (s *survey) examine(suspect Reading, near []Reading) (standsOut, witnessed bool) {
 	var values [spikeNeighbours]float64
 	for k, neighbour := range near {
 		values[k] = neighbour.Value
 	}
 	w := &s.walks[suspect.Robot]
-	level, spread := levelAndSpread(values[:])
+	level, spread := levelAndSpread(values[:len(near)])
 	height, sd := suspect.Value-level, max(spread, w.stepSD)
 	if math.Abs(height) < max(spikeSDs*w.stepSD, spikeSpreads*spread, w.jump()) {
-		return false
+		return false, false
 	}
 	missed := func(rise, expected float64) bool {
 		return expected*math.Abs(height) > visibleSDs*sd && rise < expected/2
@@ -78,14 +87,14 @@ func (s *survey) isSpike(suspect Reading, near []Reading) bool {
 		case rise > shoulderShare:
 			// One farther off may be another spike.
 			if risen++; k < witnesses || risen > 1 {
-				return false
+				return false, false
 			}
 		case missed(rise, math.Exp(-widths*widths/2)):
 			// With witnesses on one side only, the peak may lie up to two widths off on the other.
 			sides, evenOnFlank = append(sides, side), evenOnFlank || missed(rise, math.Exp(-widths*widths/2-2*widths))
 		}
 	}
-	return len(sides) >= witnesses-1 && (evenOnFlank || slices.ContainsFunc(sides, func(a geo.Point) bool {
+	return true, len(sides) >= witnesses-1 && (evenOnFlank || slices.ContainsFunc(sides, func(a geo.Point) bool {
 		return slices.ContainsFunc(sides, func(b geo.Point) bool { return a.Dot(b) < -a.Norm()*b.Norm()/2 })
 	}))
 }

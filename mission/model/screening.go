@@ -55,9 +55,16 @@ func (d Data) Screened(fit Fit) Data {
 }
 
 var rejectionTexts = map[screen.Reason]string{
-	screen.Spike:        "in spikes",
-	screen.Dropout:      "of exactly 0 among others that are not near it",
-	screen.Contradicted: "that others at the same place contradict",
+	screen.Spike:        "far from those close by (spike)",
+	screen.Dropout:      "of exactly 0 among others that are not near it (dropout)",
+	screen.Contradicted: "that others at the same place disagree with (contradicted)",
+}
+
+func readingsText(count int) string {
+	if count == 1 {
+		return "1 reading"
+	}
+	return fmt.Sprintf("%d readings", count)
 }
 
 // ScreeningText tells the user what screening found, a line for each finding, given the robots' names.
@@ -67,11 +74,12 @@ func (f Fit) ScreeningText(robots []string) (lines []string) {
 		counts[rejection.Reason]++
 	}
 	for _, reason := range screen.Reasons {
-		if count := counts[reason]; count == 1 {
-			lines = append(lines, "left out 1 reading "+rejectionTexts[reason])
-		} else if count > 1 {
-			lines = append(lines, fmt.Sprintf("left out %d readings %s", count, rejectionTexts[reason]))
+		if count := counts[reason]; count > 0 {
+			lines = append(lines, fmt.Sprintf("left out %s %s", readingsText(count), rejectionTexts[reason]))
 		}
+	}
+	if count := len(f.Screening.Lone); count > 0 {
+		lines = append(lines, fmt.Sprintf("kept %s unlike all those around, with none near enough to tell a spike from a hot spot", readingsText(count)))
 	}
 	var datum []string
 	for _, sensor := range f.Screening.Sensors {
