@@ -18,6 +18,8 @@ const (
 	minContrasts = 10
 	// minRevisits is the fewest from which a drift is, since it has a shape as well as a size.
 	minRevisits = 30
+	// More contrasts than these would add little but time.
+	maxContrasts, contrastsPerRobot = 3000, 200
 	// tuningContrasts stand for the rest when the variogram is chosen.
 	tuningContrasts = 200
 	levelHuberSDs   = 1.5
@@ -60,6 +62,7 @@ func (s *survey) compare() (sensors []Sensor, drift *Drift) {
 		return nil, nil
 	}
 
+	contrasts = geo.Thin(contrasts, max(maxContrasts, contrastsPerRobot*robots))
 	few := slices.Clone(geo.Thin(contrasts, tuningContrasts))
 	for _, c := range few {
 		reachesM = append(reachesM, distanceM(c.members[0], c.members[neighbours]))

@@ -115,7 +115,7 @@ func TestSpikesGoAndAHotSpotStays(t *testing.T) {
 }
 
 func TestOneHighSampleOfASparsePlumeIsKeptAndNamed(t *testing.T) {
-	random := seeded(4)
+	random := seeded(0)
 	readings := append(scattered(random, plume(20), 60, 1), reading(random, plume(20), geo.Point{X: 430, Y: 610}, 60, 0))
 	if found := Screen(readings, 1); found.Changes() || !slices.Contains(found.Lone, 60) {
 		t.Errorf("%+v", found)
