@@ -67,18 +67,18 @@ func searchFrom(prior Prior, groups [][]Sample, starts []parameters) search {
 
 // starts lie in the valleys that the posterior tends to have.
 func (p Prior) starts(earlier *Hyper) []parameters {
-	// Seen from the prior's small noise, a noisy smooth field passes for a rough exact one.
-	noisy := parameters{lengthEast: math.Ln2, lengthNorth: math.Ln2, noise: math.Log(5)}
+	// Seen from a small noise, a noisy smooth field passes for a rough exact one.
+	noisy := parameters{lengthEast: math.Ln2, lengthNorth: math.Ln2, noise: math.Log(3)}
 	switch {
 	case earlier != nil:
 		return []parameters{p.parametersOf(*earlier), noisy}
 	case p.Kernel != Auto:
-		return []parameters{{}, noisy}
+		return []parameters{{noise: -1}, noisy}
 	}
 	// Smooth bumps on rough ground, or a rough texture on smooth ground.
 	return []parameters{
-		{lengthEast: -0.7, lengthNorth: -0.7, signal: -0.5, rough: 0.7, reach: 1, noise: -0.5},
-		{lengthEast: 1, lengthNorth: 1, rough: 0.5, reach: -2.5, noise: -0.7}, noisy,
+		{lengthEast: -0.7, lengthNorth: -0.7, signal: -0.5, rough: 0.7, reach: 1, noise: -1.6},
+		{lengthEast: 1, lengthNorth: 1, rough: 0.5, reach: -2.5, noise: -1.8}, noisy,
 	}
 }
 

@@ -34,7 +34,7 @@ type Expectation struct {
 // The priors' medians, as shares of the scales above, and their spreads in natural logarithms.
 const (
 	medianLength = 0.1
-	medianNoise  = 0.1
+	medianNoise  = 0.3
 	medianRough  = 0.35
 	medianReach  = 3.0
 	logSDLength  = 1.0
