@@ -160,7 +160,7 @@ func TestADeepBoatIsFoundOnVassiviere(t *testing.T) {
 	rmse := func(readings []Reading) float64 {
 		var squares float64
 		for i, mean := range gp.New(hyper, samplesOf(readings)).Predict(gp.Places(samplesOf(held))).Mean {
-			squares += math.Pow(mean-held[i].Value, 2)
+			squares += (mean - held[i].Value) * (mean - held[i].Value)
 		}
 		return math.Sqrt(squares / float64(len(held)))
 	}

@@ -30,7 +30,7 @@ type walk struct {
 // burst is some suspects that came close together, and so cannot bear each other out.
 type burst struct {
 	readings []int
-	// before is the last reading ahead of them that is not suspect, or -1.
+	// before is the last reading ahead of the latest of them that is not suspect, or -1.
 	before int
 }
 
@@ -139,10 +139,10 @@ func runLength(values []float64, level, jump float64, longest int) int {
 
 // suspect sets aside a run that follows some kept readings.
 func (w *walk) suspect(run, kept []int) {
-	const burstGap = 4
-	recent := kept[max(len(kept)-burstGap, 0):]
-	if last := len(w.suspects) - 1; w.onTrack && last >= 0 && len(w.suspects[last].readings) < maxRun && slices.Contains(recent, w.suspects[last].before) {
-		w.suspects[last].readings = slices.Concat(w.suspects[last].readings, run)
+	const maxBurst = 3 * maxRun
+	recent := kept[max(len(kept)-maxRun, 0):]
+	if last := len(w.suspects) - 1; w.onTrack && last >= 0 && len(w.suspects[last].readings) < maxBurst && slices.Contains(recent, w.suspects[last].before) {
+		w.suspects[last] = burst{slices.Concat(w.suspects[last].readings, run), kept[len(kept)-1]}
 	} else if len(kept) > 0 {
 		w.suspects = append(w.suspects, burst{run, kept[len(kept)-1]})
 	} else {
