@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 
 	"github.com/paulmach/orb"
@@ -104,7 +105,7 @@ func parseOutline(text *bufio.Reader) (outline Outline, err error) {
 	return outline, nil
 }
 
-func parseJSONOutline(text io.Reader) (Outline, error) {
+func parseJSONOutline(text io.Reader) (outline Outline, err error) {
 	data, err := io.ReadAll(text)
 	if err != nil {
 		return Outline{}, err
@@ -115,16 +116,29 @@ func parseJSONOutline(text io.Reader) (Outline, error) {
 	}
 	err = json.Unmarshal(data, &top)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return Outline{}, fmt.Errorf("line %d: %w; GeoJSON and plans must be valid JSON", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
-	} else if top.FileType == "Plan" || top.GeoFence != nil {
-		return parsePlan(data)
+		return Outline{}, fmt.Errorf("line %d: %w; GeoJSON and plans must be valid JSON", lineAt(data, int(syntax.Offset)), err)
 	}
-	geometry, err := parseGeoJSON(data, top.Type)
-	if err != nil {
-		return Outline{}, fmt.Errorf("is not GeoJSON: %w", err)
+	if top.FileType == "Plan" || top.GeoFence != nil {
+		if outline, err = parsePlan(data); err != nil {
+			return outline, err
+		}
+	} else {
+		geometry, err := parseGeoJSON(data, top.Type)
+		if err != nil {
+			return outline, fmt.Errorf(`is not GeoJSON (%w); it needs a "type" such as "Polygon", and "coordinates" that are numbers`, err)
+		}
+		outline.Polygons = polygonsIn(geometry)
 	}
-	return Outline{Polygons: polygonsIn(geometry)}, nil
+	// encoding/json reads a null as 0.
+	if slices.ContainsFunc(outline.vertices(), func(p geo.Point) bool { return p.X == 0 || p.Y == 0 }) {
+		if at := regexp.MustCompile(`\[\s*(null\s*,\s*(-?\d|null)|-?[\d.]+\s*,\s*null)`).FindIndex(data); at != nil {
+			return outline, fmt.Errorf("line %d: a point has null for a number; mend or remove it", lineAt(data, at[0]))
+		}
+	}
+	return outline, nil
 }
+
+func lineAt(data []byte, offset int) int { return 1 + bytes.Count(data[:offset], []byte("\n")) }
 
 // opened leaves out a last point that repeats the first.
 func opened(ring geo.Ring) geo.Ring {

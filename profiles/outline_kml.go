@@ -15,24 +15,28 @@ import (
 	"fieldfuse/core/geo"
 )
 
-// readKMZ reads the first KML file of an archive, as Google Earth does.
+// readKMZ reads every KML file of an archive, as the first may only link to the others.
 func readKMZ(name string) (Outline, error) {
 	archive, err := openZip(name)
 	if err != nil {
 		return Outline{}, err
 	}
 	defer func() { _ = archive.Close() }()
+	var parts []io.Reader
 	for _, part := range archive.File {
-		if strings.EqualFold(path.Ext(part.Name), ".kml") {
+		if strings.EqualFold(path.Ext(part.Name), ".kml") && !strings.HasPrefix(part.Name, "__MACOSX/") {
 			text, err := part.Open()
 			if err != nil {
 				return Outline{}, Refuse(name, "is damaged (%v); save it again", err)
 			}
 			defer func() { _ = text.Close() }()
-			return parseText(name, text, blockBytes, anyText, parseOutline)
+			parts = append(parts, text)
 		}
 	}
-	return Outline{}, Refuse(name, "is an archive with no KML file in it; give a GeoJSON, KML, KMZ or .plan file")
+	if parts == nil {
+		return Outline{}, Refuse(name, "is an archive with no KML file in it; give a GeoJSON, KML, KMZ or .plan file")
+	}
+	return parseText(name, io.MultiReader(parts...), blockBytes, anyText, parseOutline)
 }
 
 // commaLimit stops a file far past the limit on vertices before it is in memory.

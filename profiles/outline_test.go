@@ -43,8 +43,8 @@ func TestAreasFromKMLAndPlans(t *testing.T) {
 	frame := geo.FrameAround([]geo.Point{{X: 10, Y: 50}})
 	island := map[geo.Point]bool{{X: 10.001, Y: 50.009}: true, {X: 10.005, Y: 50.005}: false, {X: 10.011, Y: 50.005}: false}
 	for path, inside := range map[string]map[geo.Point]bool{
-		write(t, t.TempDir(), "a.kml", islandKML):                     island,
-		writeZip(t, "a.kmz", map[string]string{"doc.kml": islandKML}): island,
+		write(t, t.TempDir(), "a.kml", islandKML):                                               island,
+		writeZip(t, "a.kmz", map[string]string{"doc.kml": "<kml/>", "layers/a.kml": islandKML}): island,
 		write(t, t.TempDir(), "a.plan", fencedPlan): {
 			{X: 10.001, Y: 50.009}: true, {X: 10.005, Y: 50.005}: false, {X: 10.005, Y: 50.0058}: false, {X: 10.005, Y: 50.006}: true,
 			{X: 10.009, Y: 50.005}: false, {X: 10.012, Y: 50.005}: false, {X: 10.0095, Y: 50.0095}: false,
@@ -79,6 +79,12 @@ func TestAPlansExclusionFencesBlockEveryRobot(t *testing.T) {
 				t.Errorf("%s: a %s has the wrong ground", area, kind)
 			}
 		}
+	}
+}
+
+func TestANullCoordinateIsNotZero(t *testing.T) {
+	if _, err := parseOutline(reader(`{"type":"Polygon","coordinates":[[[1,1],[null,2],[3,1]]]}`)); err == nil || !strings.Contains(err.Error(), "null") {
+		t.Error(err)
 	}
 }
 

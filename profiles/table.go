@@ -10,6 +10,8 @@ import (
 	"strings"
 	"unsafe"
 
+	"golang.org/x/text/unicode/norm"
+
 	"fieldfuse/core/geo"
 )
 
@@ -87,6 +89,7 @@ func (s Skip) String() string {
 }
 
 var (
+	errNoRows        = errors.New("has no rows of numbers below its header")
 	errTooManyRows   = errors.New("is over the limit of 5 million samples; thin or split it")
 	errTooManyRobots = fmt.Errorf("is over the limit of %d robots; fuse fewer, or rename the robot column", MaxRobots)
 )
@@ -122,6 +125,11 @@ func parseTable(text *bufio.Reader, columns Columns, expectedRows int) (Table, e
 	layout, err := findLayout(start)
 	if err != nil {
 		return Table{}, err
+	}
+	if len(layout.preview) == 0 {
+		return Table{}, errNoRows
+	} else if expectedRows-(layout.firstDataLine-1) > MaxSamples {
+		return Table{}, errTooManyRows
 	}
 	picked, err := layout.pick(columns)
 	if err != nil {
@@ -181,9 +189,12 @@ func (t *Table) RobotOf(row int) string {
 	return t.RobotNames[t.Robots[row]]
 }
 
-// NumberRobot returns a robot's index in RobotNames, where it adds a new one.
+// NumberRobot returns a robot's index in RobotNames, where it adds a new one. Letter case does not count.
 func (t *Table) NumberRobot(name string) (uint8, error) {
 	robot := slices.Index(t.RobotNames, name)
+	if robot < 0 {
+		robot = slices.IndexFunc(t.RobotNames, func(known string) bool { return strings.EqualFold(norm.NFKC.String(known), norm.NFKC.String(name)) })
+	}
 	if robot < 0 {
 		if robot = len(t.RobotNames); robot == MaxRobots {
 			return 0, errTooManyRobots
@@ -267,7 +278,7 @@ func (t *Table) checkNotEmpty() error {
 	case len(t.Places) > 0:
 		return nil
 	case len(t.Skipped) == 0:
-		return errors.New("has no rows of numbers below its header")
+		return errNoRows
 	}
 	commonest := slices.MaxFunc(t.Skipped, func(a, b Skip) int { return a.Rows - b.Rows })
 	mend := "check --rows and --where"

@@ -249,7 +249,7 @@ func (l *layout) findValue(given string, p picked) (int, error) {
 		return l.only("--value", named)
 	}
 	candidates := slices.DeleteFunc(l.numeric(), func(column int) bool {
-		return slices.Contains([]int{p.x.column, p.y.column, p.time.column, p.time.date}, column) ||
+		return column >= max(l.width, len(l.header)) || slices.Contains([]int{p.x.column, p.y.column, p.time.column, p.time.date}, column) ||
 			column < len(l.names) && (slices.Contains(bookkeeping, l.names[column]) || isPositionName(l.names[column]))
 	})
 	switch len(candidates) {

@@ -22,7 +22,7 @@ func ParseRowRange(text string) (RowRange, error) {
 	from, fromErr := strconv.Atoi(cmp.Or(strings.TrimSpace(first), "1"))
 	to, toErr := strconv.Atoi(cmp.Or(strings.TrimSpace(last), strconv.Itoa(math.MaxInt32)))
 	if fromErr != nil || toErr != nil || from < 1 || to < from || strings.HasPrefix(text, "-") {
-		return RowRange{}, errors.New("write it as FIRST:LAST, counted from 1 below the header, such as 1:366 or 100:")
+		return RowRange{}, errors.New("write it as FIRST:LAST, counted from 1 below the header, such as 1:366")
 	}
 	return RowRange{from, to}, nil
 }

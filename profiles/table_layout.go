@@ -38,7 +38,7 @@ type previewRow struct {
 // findLayout takes the separator that yields the most numbers, and the header from the rows above
 // the numbers.
 func findLayout(start string) (*layout, error) {
-	if strings.IndexByte(start[:min(len(start), 512)], 0) >= 0 {
+	if strings.Count(start[:min(len(start), 1024)], "\x00") > 2 {
 		return nil, errors.New("is not text; save the table as CSV or .xlsx")
 	}
 	l, most := &layout{}, 0

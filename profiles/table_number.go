@@ -90,10 +90,12 @@ func parseShort(text string, point byte) (float64, bool) {
 
 func parseNumber(text string, mark decimalMark) (float64, fault) {
 	point := byte('.')
-	if mark == decimalComma || mark == decimalCommaElsewhere {
+	switch mark {
+	case decimalComma, decimalCommaElsewhere:
 		point = ','
-	} else if mark == decimalPoint|decimalComma {
+	case decimalPoint | decimalComma:
 		point = '0' // a digit, so only whole numbers are plain
+	default:
 	}
 	if value, ok := parseShort(text, point); ok {
 		return value, noFault

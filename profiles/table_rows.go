@@ -18,6 +18,7 @@ const (
 	impossiblePosition = "impossible position"
 	noValue            = "no value"
 	valueNotANumber    = "value is not a number"
+	aTotal             = "a total"
 	cutShort           = "cut short"
 	cellsMissing       = "cells are missing"
 )
@@ -191,6 +192,8 @@ func (r *rowReader) add(row []string, unended bool) error {
 		return r.skipFault(noPosition, xFault, cell(row, p.x.column))
 	case yFault != noFault:
 		return r.skipFault(noPosition, yFault, cell(row, p.y.column))
+	case p.robot != 0 && isTotal(row[0]):
+		return r.skip(aTotal, nil)
 	case r.needsAllCells && len(row) < l.width && !unended:
 		return r.skip(cellsMissing, func() string { return fmt.Sprintf("it has %d, and most have %d", len(row), l.width) })
 	case !r.columns.Strict && (p.degrees && place == geo.Point{} || x == y && x <= -999 && sentinelIndex(x) >= 0 && r.isFarOff(x)):
@@ -206,6 +209,13 @@ func (r *rowReader) add(row []string, unended bool) error {
 	default:
 		return r.accept(row, place, value)
 	}
+}
+
+// isTotal knows the labels of the rows that spreadsheets put below a table.
+func isTotal(label string) bool {
+	return label >= "A" && slices.ContainsFunc([]string{"total", "totals", "grand total", "sum", "mean", "average"}, func(word string) bool {
+		return strings.EqualFold(word, strings.TrimSuffix(label, ":"))
+	})
 }
 
 // isFarOff is true of a coordinate that is over twice as far out as the first rows' are.

@@ -45,7 +45,8 @@ func TestAmbiguousTablesAreRefusedWithTheCause(t *testing.T) {
 		"x,y,v\n1,5,2,5,3,5\n":             "decimal commas",
 		"lon,lat,v\n40.1,-122.3,7\n":       "not swapped",
 		"x;y;v\n1;2;1.022\n3;4;640\n":      `"1.022" could be a decimal or a number of thousands`,
-		"x,y,v\n":                          "no column of numbers",
+		"x,y,v\n":                          "no rows of numbers below its header",
+		"x,y\n1,2\n":                       "no column of numbers",
 		"lon,lat,lon,v\n1.5,2.5,3.5,4.5\n": "could be any of",
 	} {
 		if _, err := parseTable(reader(text), Columns{}, 0); err == nil || !strings.Contains(err.Error(), want) {
@@ -115,6 +116,7 @@ func TestRowsThatCouldBeMisread(t *testing.T) {
 		"time id x y v (m)\n2024-06-30 12:00:00 9 1 2 3\n":          "1 rows, last 3 []",
 		"\"x\" \"y\" \"v\"\n\"1\" 5 6 7\n":                          "1 rows, last 7 []",
 		"x,y,hPa\n1,2,1000.3\n1,2,-999\n1,2,9999\n1,2,999.9\n":      "2 rows, last 999.9 [line 3: no value]",
+		"site,x,y,v\na,1,2,3\nTotal,1,2,3\n":                        "1 rows, last 3 [line 3: a total]",
 		"x,y,v\n1,2,3\n-9999,-9999,4\n":                             "1 rows, last 3 [line 3: no position]",
 		"x,y,v\n1,2,3\ny,x,v\n4,5,6\n":                              "line 3: starts a second table with other columns; put each table in a file of its own",
 	} {

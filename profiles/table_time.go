@@ -121,10 +121,11 @@ func (l *layout) findTime(given string) (timeColumns, error) {
 func (l *layout) timeAt(column int, kinds []timeKind) timeColumns {
 	t := timeColumns{kind: kinds[column], column: column, date: noColumn, clock: Calendar}
 	dated := column
+	if t.kind == clockCells {
+		t.clock = TimeOfDay
+	}
 	if t.kind == numberCells {
 		t = l.numberedTime(column)
-	} else if t.kind == clockCells {
-		t.clock = TimeOfDay
 	}
 	if t.clock == TimeOfDay {
 		for other, kind := range kinds {
@@ -172,8 +173,10 @@ func (l *layout) numberedTime(column int) timeColumns {
 	switch {
 	case named >= 0:
 		t.unitS = unitsS[words[named]]
-	case strings.Contains(cell(l.names, column), "date") && usual > 30_000 && usual < 70_000:
-		t.unitS, t.zeroS, t.clock = dayS, -25569*dayS, Calendar // a spreadsheet's days
+	// A spreadsheet's days. As seconds, such close numbers would be over 200 rows a second.
+	case usual > 30_000 && usual < 70_000 && (strings.Contains(cell(l.names, column), "date") ||
+		usual != math.Round(usual) && values[len(values)-1]-values[0] < float64(len(values))/200):
+		t.unitS, t.zeroS, t.clock = dayS, -25569*dayS, Calendar
 	case looksPacked(values):
 		t.packed, t.clock = true, TimeOfDay
 	}
@@ -200,7 +203,7 @@ func (l *layout) timeOf(row []string, t *timeColumns) (atS, swappedS float64) {
 		m, ok = parseMoment(cell(row, t.column))
 		ok = ok && m.hasDate == (t.kind != clockCells)
 	} else if value, fault := l.number(row, t.column); fault == noFault && math.Abs(value) < 1e20 {
-		if m.clockS, ok = t.zeroS+value*t.unitS, true; t.packed {
+		if m.clockS = t.zeroS + value*t.unitS; t.packed {
 			m.clockS = value - 40*math.Floor(value/100) - 2400*math.Floor(value/10000)
 		}
 		ok = t.clock != Calendar || value > 0 // 0 is a clock that is not yet set
