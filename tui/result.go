@@ -108,7 +108,10 @@ func (c *Console) scoreTable(picture view.Picture) []string {
 		lines = append(lines, line)
 	}
 	lowest := slices.MinFunc(fused.Scores, func(a, b fusion.Score) int { return cmp.Compare(a.RMSE, b.RMSE) })
-	if lowest.Method != fused.Recommended {
+	// A difference too small to show in the table needs no explaining.
+	if slices.ContainsFunc(fused.Scores, func(s fusion.Score) bool {
+		return s.Method == fused.Recommended && figure(s.RMSE) != figure(lowest.RMSE)
+	}) {
 		lines = append(lines, t.dim.Render(lowest.Method.Title()+" scores lower, but by no more than chance."))
 	}
 	return lines

@@ -37,7 +37,7 @@ func sampled(robots []string, data model.Data) []Track {
 
 // linesThrough breaks a line at each jump. Places that are listed in no order have no lines.
 func linesThrough(places []geo.Point) (lines [][]geo.Point) {
-	const jumpInSteps, leastStepsAcross = 6, 12
+	const jumpInSteps, leastStepsAcross, stepsPerJump = 6, 12, 20
 	var stepsM []float64
 	for i := 1; i < len(places); i++ {
 		if stepM := places[i].DistanceTo(places[i-1]); stepM > 0 {
@@ -53,12 +53,15 @@ func linesThrough(places []geo.Point) (lines [][]geo.Point) {
 		return nil
 	}
 	jumpM, from := min(max(jumpInSteps*usualM, sizeM/100), 1.5*sizeM/leastStepsAcross), 0
+	jumpsLeft := 2 + len(places)/stepsPerJump
 	for to := 1; to <= len(places); to++ {
 		if to == len(places) || places[to].DistanceTo(places[to-1]) > jumpM {
 			if to-from > 1 {
 				lines = append(lines, places[from:to])
 			}
-			from = to
+			if from, jumpsLeft = to, jumpsLeft-1; jumpsLeft < 0 {
+				return nil
+			}
 		}
 	}
 	return lines

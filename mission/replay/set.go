@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 
 	"fieldfuse/core/geo"
 	"fieldfuse/core/screen"
 	"fieldfuse/mission"
+	"fieldfuse/mission/export"
 	"fieldfuse/mission/journal"
 	"fieldfuse/mission/model"
 	"fieldfuse/mission/readings"
@@ -20,7 +22,7 @@ import (
 const fixesAcross = 500
 
 // FromSet returns the mission that would have taken a set's samples in the order of their times, and
-// ended in a fusion of them. Unless all have a time, each robot takes its own one a second.
+// ended in a fusion of them. Where times are missing or all alike, each robot takes one a second.
 func FromSet(set *readings.Set, area profiles.Area, fused model.Fusion) (*journal.Mission, error) {
 	profile, samples := profileOf(set, area), timed(set.Data)
 	order := make([]int, len(samples))
@@ -40,6 +42,7 @@ func FromSet(set *readings.Set, area profiles.Area, fused model.Fusion) (*journa
 	enter(mission.Record{Command: &mission.Command{Verb: mission.Start}})
 	// The maps on the way use the final hyperparameters.
 	enter(mission.Record{Fit: &model.Fit{Experts: fused.Experts, Pooled: fused.Pooled}})
+	followsPath := pathsOf(set, samples, order)
 	reasons := map[int]screen.Reason{}
 	for _, rejection := range fused.Screening.Rejected {
 		reasons[rejection.Sample] = rejection.Reason
@@ -47,7 +50,7 @@ func FromSet(set *readings.Set, area profiles.Area, fused model.Fusion) (*journa
 	for _, i := range order {
 		sample := samples[i]
 		robot := &stored.State.Robots[sample.Robot]
-		if stepM := robot.At.DistanceTo(sample.At); robot.PositionTS < 0 || stepM > area.Bounds.SizeM()/fixesAcross {
+		if stepM := robot.At.DistanceTo(sample.At); robot.PositionTS < 0 || followsPath[sample.Robot] && stepM > area.Bounds.SizeM()/fixesAcross {
 			used := profiles.Amounts{S: sample.TS, M: robot.Used.M + stepM, Samples: robot.Used.Samples}
 			enter(mission.Record{TS: sample.TS, Robot: robot.Name, Position: &mission.Position{
 				At: sample.At, Used: used, MeterWh: robotlink.Unknown, BatteryPct: robotlink.Unknown,
@@ -70,10 +73,23 @@ func FromSet(set *readings.Set, area profiles.Area, fused model.Fusion) (*journa
 	return stored, nil
 }
 
+// pathsOf says which robots' samples follow a path. The console would join any others in a scribble.
+func pathsOf(set *readings.Set, samples []model.Sample, order []int) (follows []bool) {
+	var data model.Data
+	for _, i := range order {
+		data.Samples = append(data.Samples, samples[i])
+	}
+	for _, track := range export.TracksThrough(set.Robots, data) {
+		follows = append(follows, track.Lines != nil)
+	}
+	return follows
+}
+
 // timed returns the samples, each with a time.
 func timed(data model.Data) []model.Sample {
 	samples := slices.Clone(data.Samples)
-	if slices.ContainsFunc(samples, func(s model.Sample) bool { return math.IsNaN(s.TS) }) {
+	if slices.ContainsFunc(samples, func(s model.Sample) bool { return math.IsNaN(s.TS) }) ||
+		!slices.ContainsFunc(samples, func(s model.Sample) bool { return s.TS != samples[0].TS }) {
 		taken := make([]float64, data.Robots)
 		for i, sample := range samples {
 			taken[sample.Robot]++
@@ -87,7 +103,7 @@ func timed(data model.Data) []model.Sample {
 func profileOf(set *readings.Set, area profiles.Area) *profiles.Profile {
 	data := set.Data
 	profile := &profiles.Profile{
-		Name: set.Inputs[0].Path, Frame: set.Frame, Area: area, Ground: profiles.NewGround(set.Frame, area), Plan: profiles.Plan{Planner: "logs"},
+		Name: filepath.Base(set.Inputs[0].Path), Frame: set.Frame, Area: area, Ground: profiles.NewGround(set.Frame, area), Plan: profiles.Plan{Planner: "logs"},
 		Kernel: data.Kernel, NoPriors: data.NoPriors, Components: data.Components, Earlier: data.Earlier,
 	}
 	profile.Field.Name, profile.Field.Unit = set.Quantity()

@@ -166,10 +166,10 @@ func (j *fuseJob) predict() error {
 		j.env.showProgress("Comparing the methods")
 		j.fused.Verdict = team.CrossValidate()
 	}
-	if j.Method != "auto" {
-		j.fused.Recommended = fusion.Method(j.Method)
+	if result.Method = j.fused.Recommended; j.Method != "auto" {
+		result.Method = fusion.Method(j.Method)
 	}
-	result.Method, result.Limits = j.fused.Recommended, export.LimitsOf(j.set.Data, j.fused.Fit, j.set.Profile)
+	result.Limits = export.LimitsOf(j.set.Data, j.fused.Fit, j.set.Profile)
 	result.AtPoints = export.Predict(team, result.Method, result.Points, func(share float64) {
 		j.env.showProgress("Mapping %d places: %.0f%%", len(result.Points), 100*share)
 	})
@@ -253,8 +253,28 @@ func (j *fuseJob) summarise() {
 	}
 }
 
-// tell gives the warnings, and then the result.
+// tell puts the warnings below any picture, which would push them off the screen.
 func (j *fuseJob) tell() error {
+	env := j.env
+	cols, rows, onTerminal := terminalSize(env.out)
+	pictured := onTerminal && j.At == "" && !j.View && !j.JSON
+	if pictured {
+		j.printHeatmap(cols, rows)
+	}
+	j.warn()
+	switch {
+	case j.JSON:
+		return export.WriteJSON(env.out, j.summary)
+	case j.outputs == nil && !j.View && !pictured:
+		if err := j.result.CSV(env.out); err != nil {
+			return err
+		}
+		return printTable(env.log, j.closingRows())
+	}
+	return printTable(env.out, j.closingRows())
+}
+
+func (j *fuseJob) warn() {
 	env, summary := j.env, &j.summary
 	summary.RowsSkipped += tellSkipped(env, j.set.Inputs)
 	for _, name := range summary.LeftOut {
@@ -269,26 +289,13 @@ func (j *fuseJob) tell() error {
 	for _, breach := range summary.OutOfRange {
 		env.tell("%s", breach)
 	}
-	cols, rows, onTerminal := terminalSize(env.out)
-	switch {
-	case j.JSON:
-		return export.WriteJSON(env.out, summary)
-	case onTerminal && j.At == "" && !j.View:
-		j.printHeatmap(cols, rows)
-	case j.outputs == nil && !j.View:
-		if err := j.result.CSV(env.out); err != nil {
-			return err
-		}
-		return printTable(env.log, j.closingRows())
-	}
-	return printTable(env.out, j.closingRows())
 }
 
 func (j *fuseJob) printHeatmap(cols, rows int) {
 	// The picture leaves room for the lines below it.
 	const mostCols, mostRows, leastRows = 120, 36, 8
 	mean, _ := j.result.Rasters()
-	rows = max(min(rows-len(j.closingRows())-4, mostRows), leastRows)
+	rows = max(min(rows-len(j.closingRows())-len(j.summary.Screening.Findings)-2*len(j.summary.OutOfRange)-4, mostRows), leastRows)
 	lines := heatmap.Print(mean, heatmap.Scale(j.result.Scale()), profiles.Printable(j.result.Field.Unit), min(cols, mostCols), rows, j.env.ascii)
 	_, _ = lipgloss.Fprint(j.env.out, strings.Join(lines, "\n")+"\n\n") // which keeps to the colours that the terminal has
 }
