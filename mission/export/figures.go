@@ -69,8 +69,7 @@ func (r *Result) samples() (places []geo.Point) {
 }
 
 func (r *Result) meanDrawing(width, height vg.Length, dotsPerPoint float64) drawing {
-	// More of either would hide the map.
-	const maxMarks, maxContourPoints = 9000, 30_000
+	const maxContourPoints = 30_000 // more would hide the map
 	mean, _ := r.Rasters()
 	scale, keys := r.Scale(), r.zoneKeys()
 	flagged := slices.ContainsFunc(r.AtCells.Mean, r.Limits.exclude)
@@ -87,8 +86,8 @@ func (r *Result) meanDrawing(width, height vg.Length, dotsPerPoint float64) draw
 	}}
 	p := newPlate(r.Frame, r.view(), width, height, append([]key{sampleKey}, keys...))
 	marks := p.marks(samples, 2, diamond(radius*1.3))
-	if len(marks) > 4*maxMarks {
-		marks, p = nil, newPlate(r.Frame, r.view(), width, height, keys)
+	if marks == nil {
+		p = newPlate(r.Frame, r.view(), width, height, keys)
 	}
 	return drawing{p, func() {
 		shown := resampled(mean, p.perM()*dotsPerPoint)
@@ -154,10 +153,10 @@ func (r *Result) tracksDrawing(width, height vg.Length) drawing {
 			if len(track.Samples) < 500 {
 				p.fill(p.marks(track.Samples, 2, diamond(2.6)), robotInk(robot))
 			} else if path == nil {
-				p.fill(p.marks(geo.Thin(track.Samples, share/4), 2, diamond(1.2)), robotInk(robot))
+				p.fill(p.marks(geo.Thin(track.Samples, max(maxMarks/len(r.Tracks), 500)), 2, diamond(1.2)), robotInk(robot))
 			}
 		}
-		p.stroke(p.marks(screened, 6, cross), 1, ink)
+		p.stroke(p.marks(geo.Thin(screened, maxMarks), 6, cross), 1, ink)
 		p.finish("Tracks and samples")
 	}}
 }

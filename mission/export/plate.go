@@ -20,6 +20,9 @@ const (
 	keyRow, textSize                         = 16, 10
 )
 
+// maxMarks would all but hide a map.
+const maxMarks = 9000
+
 var (
 	ink       = palette.Hex(0x22272e)
 	faintInk  = palette.Hex(0x66707c)
@@ -149,13 +152,19 @@ func (p *plate) lines(lines [][]geo.Point) (path vg.Path) {
 	return path
 }
 
-// marks returns a shape at each place in view, but only one to a square of some side.
+// marks returns a shape at each place in view, but only one to a square of some side. It returns none
+// if there would be over maxMarks.
 func (p *plate) marks(places []geo.Point, side vg.Length, shape func(vg.Point) vg.Path) (path vg.Path) {
 	squares := geo.GridOver(p.view, float64(side)/p.perM())
-	taken := make([]bool, squares.Len())
+	taken, shown := make([]bool, squares.Len()), []geo.Point{}
 	for _, place := range places {
 		if col, row := squares.Locate(place); p.view.Contains(place) && !taken[row*squares.Cols+col] {
-			taken[row*squares.Cols+col], path = true, append(path, shape(p.at(place))...)
+			taken[row*squares.Cols+col], shown = true, append(shown, place)
+		}
+	}
+	if len(shown) <= maxMarks {
+		for _, place := range shown {
+			path = append(path, shape(p.at(place))...)
 		}
 	}
 	return path
