@@ -63,7 +63,7 @@ func (f MixtureFit) conditioned(samples []gp.Sample, shares [][]float64) *GPMixt
 		var held []gp.Sample
 		for i, sample := range samples {
 			if share := shares[k][i]; share >= minShare {
-				sample.Doubt = 1/share - 1
+				sample.Doubt = (1+sample.Doubt)/share - 1
 				c.members, held = append(c.members, i), append(held, sample)
 			}
 		}

@@ -100,11 +100,12 @@ func fitGroups(samples []Sample) (groups [][]Sample, overview []Sample) {
 		overview = distinct(samples)
 		return [][]Sample{overview}, overview
 	}
+	samples = uncrowded(samples)
 	for patches := finestPatches; ; patches = coarsePatches {
 		for _, cluster := range geo.Clusters(Places(samples), patchSamples, patches) {
 			groups = append(groups, distinct(pick(samples, cluster)))
 		}
-		if len(samples) > patchSamples {
+		if len(samples) > patchSamples || overview == nil {
 			overview = samples
 		}
 		if len(samples) <= patchSamples {
@@ -118,6 +119,29 @@ func fitGroups(samples []Sample) (groups [][]Sample, overview []Sample) {
 		}
 		samples = thinner
 	}
+}
+
+// uncrowded thins the spots where a robot stood for long. What changes there with time would
+// otherwise pass for the finest detail of the whole map.
+func uncrowded(samples []Sample) []Sample {
+	const cellsAcross, timesUsual = 50, 4
+	places := Places(samples)
+	cellOf, firsts := geo.Bin(places, geo.BoundsOf(geo.Thin(places, 500)...).SizeM()/cellsAcross+1e-9)
+	counts, seen := make([]int, len(firsts)), make([]int, len(firsts))
+	for _, cell := range cellOf {
+		counts[cell]++
+	}
+	most := max(timesUsual*slices.Sorted(slices.Values(counts))[len(counts)/2], 12)
+	if slices.Max(counts) <= most {
+		return samples
+	}
+	var kept []Sample
+	for i, cell := range cellOf {
+		if seen[cell]++; seen[cell]*most/counts[cell] > (seen[cell]-1)*most/counts[cell] {
+			kept = append(kept, samples[i])
+		}
+	}
+	return kept
 }
 
 // search is a point in the hunt for the most probable parameters.
