@@ -109,8 +109,7 @@ func wifiError(t *testing.T, whole model.Data, samples, components, draws int) (
 	return meanRMSE
 }
 
-// The paper finds mixtures better than one GP. Against one that is fitted as well they only draw
-// level, and this keeps them there.
+// The paper finds mixtures better than one GP. On few samples they only draw level, and this keeps them there.
 func TestWifiMixtures(t *testing.T) {
 	counts, draws := []int{40}, 4
 	if *inFull {

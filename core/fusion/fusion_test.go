@@ -142,7 +142,8 @@ func TestDensityOfALongLogMatchesThePlainSum(t *testing.T) {
 		var sum float64
 		for _, sample := range samples {
 			offset := sample.At.Sub(points[i])
-			sum += math.Exp(-(math.Pow(offset.X/lengthM.X, 2)+math.Pow(offset.Y/lengthM.Y, 2))/2) / (2 * math.Pi * lengthM.X * lengthM.Y)
+			x, y := offset.X/lengthM.X, offset.Y/lengthM.Y
+			sum += math.Exp(-(x*x+y*y)/2) / (2 * math.Pi * lengthM.X * lengthM.Y)
 		}
 		if want := math.Log(sum / float64(len(samples))); math.Abs(got-want) > 0.04 {
 			t.Errorf("at %v: got %v, want %v", points[i], got, want)

@@ -135,7 +135,7 @@ func (e *exact) HeldOut(samples []int) Prediction {
 // Blind is exact where no sample is hidden, or only one at the point itself. Elsewhere it goes by
 // nearest neighbours, since each point would need a factorisation of its own.
 func (e *exact) Blind(points []geo.Point, radiiM []float64) Prediction {
-	var clear, single, singles, rest []int
+	var open, single, singles, rest []int
 	for i, p := range points {
 		hidden, last := 0, 0
 		for j := range e.samples {
@@ -145,7 +145,7 @@ func (e *exact) Blind(points []geo.Point, radiiM []float64) Prediction {
 		}
 		switch {
 		case hidden == 0:
-			clear = append(clear, i)
+			open = append(open, i)
 		case hidden == 1 && e.samples[last].At == p && len(e.samples) > 1:
 			single, singles = append(single, i), append(singles, last)
 		default:
@@ -153,7 +153,7 @@ func (e *exact) Blind(points []geo.Point, radiiM []float64) Prediction {
 		}
 	}
 	prediction := NewPrediction(len(points))
-	prediction.Put(clear, e.Predict(pick(points, clear)))
+	prediction.Put(open, e.Predict(pick(points, open)))
 	if prediction.Put(single, e.HeldOut(singles)); rest != nil {
 		prediction.Put(rest, newNearest(e.kernel.Hyper, e.samples).Blind(pick(points, rest), pick(radiiM, rest)))
 	}
