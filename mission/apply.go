@@ -52,7 +52,7 @@ func (s *State) isRepeat(record Record, robot int) bool {
 }
 
 func (s *State) check(r Record, robot int) error {
-	aboutMission := r.Command != nil || r.Briefing != nil || r.Fit != nil || r.Fusion != nil || r.Note != nil || r.End != nil
+	aboutMission := r.Command != nil || r.Briefing != nil || r.Tours != nil || r.Fit != nil || r.Fusion != nil || r.Note != nil || r.End != nil
 	switch {
 	case r.N != s.N+1 || r.TS < s.TS:
 		return fmt.Errorf("record %d is out of order after record %d", r.N, s.N)
@@ -65,6 +65,8 @@ func (s *State) check(r Record, robot int) error {
 		return errors.New("an offset is of no robot")
 	case r.HandOver != nil && (r.HandOver.Check() != nil || s.Robots[robot].HandedOver):
 		return errors.New("the hand-over is repeated, or does not add up")
+	case r.Tours != nil && len(r.Tours.Stops) != len(s.Robots):
+		return errors.New("the tours are not one for each robot")
 	case r.End != nil && !r.End.Phase.Over():
 		return fmt.Errorf("a mission cannot end as %q", r.End.Phase)
 	}
@@ -72,7 +74,9 @@ func (s *State) check(r Record, robot int) error {
 }
 
 func (b *Books) apply(record Record, robot int) {
-	b.N, b.TS = record.N, record.TS
+	if b.N, b.TS = record.N, record.TS; changesPremises(record) {
+		b.Premises++
+	}
 	switch {
 	case record.Closed != nil:
 		b.close(*record.Closed)
@@ -80,6 +84,8 @@ func (b *Books) apply(record Record, robot int) {
 		b.Robots[robot].apply(record)
 	case record.Fusion != nil:
 		b.FuseWanted = false
+	case record.Tours != nil:
+		b.applyTours(record.Tours)
 	case record.Briefing != nil:
 		b.applyBriefing(record.TS, record.Briefing)
 	case record.End != nil:

@@ -167,3 +167,35 @@ func (t *Tariff) Refuses(out, back geo.Trip) (profiles.Setting, bool) {
 	}
 	return t.forbids(cost.Plus(spare))
 }
+
+// Rates is a tariff made simple enough to plan whole tours by.
+type Rates struct {
+	// PerMS, PerLegS and PerStopS are the seconds that a metre, a waypoint and a sample take.
+	PerMS, PerLegS, PerStopS float64
+	// Left is what may be spent once the present goal is done. Its seconds allow for energy too.
+	Left profiles.Amounts
+}
+
+// Rates averages over the headings, since a tour takes them all.
+func (b *Books) Rates(robot int) Rates {
+	r, t := &b.Robots[robot], b.Tariff(robot)
+	rates := Rates{PerLegS: t.legS}
+	for _, speedMps := range t.speedsMps {
+		rates.PerMS += 1 / speedMps / geo.Headings
+	}
+	// Each stop of a tour is priced as it will really go. Only the last must fit with all its allowances.
+	if rates.PerStopS = t.measureS() - t.readS/2; r.SampleEveryM > 0 {
+		rates.PerStopS = 0
+	}
+	if b.Profile.Sim.Ideal {
+		rates.PerLegS, rates.PerStopS = 0, r.DwellS
+	}
+	spent := t.goingHome(geo.Trip{}).Plus(t.time(t.launchS() + 2.5))
+	if r.Goal != nil {
+		spent = t.errand(b.Profile.Frame.TripAlong(r.At, r.Route), geo.Trip{}).Plus(t.time(2.5))
+	}
+	left := t.left.Minus(spent)
+	seconds := min(left.S, left.Wh*3600/t.powerW, t.batteryS/1.1-spent.S)
+	rates.Left = profiles.Amounts{S: seconds / (1 + t.doubt), M: (left.M - 0.3) / t.wander / (1 + t.doubt), Samples: left.Samples}
+	return rates
+}

@@ -20,7 +20,7 @@ type Event struct {
 	Input Input
 }
 
-// Input is an Instruction, Proposals, Fitted, Fused, Failed, *Briefing, HandedOver, Resumed or a Note.
+// Input is an Instruction, Proposals, Fitted, Fused, Failed, *Tours, *Briefing, HandedOver, Resumed or a Note.
 type Input interface{ isInput() }
 
 func (Instruction) isInput() {}
@@ -28,6 +28,7 @@ func (Proposals) isInput()   {}
 func (Fitted) isInput()      {}
 func (Fused) isInput()       {}
 func (Failed) isInput()      {}
+func (*Tours) isInput()      {}
 func (*Briefing) isInput()   {}
 func (HandedOver) isInput()  {}
 func (Resumed) isInput()     {}
@@ -57,6 +58,7 @@ type Work string
 const (
 	Fitting  Work = "fitting"
 	Planning Work = "planning"
+	Touring  Work = "planning the tours"
 	Fusing   Work = "fusing"
 )
 
@@ -97,6 +99,8 @@ func Decide(s *State, event Event) ([]Record, error) {
 		d.fusedAll = input.Samples == d.samples
 	case Failed:
 		d.carryOnAfter(input)
+	case *Tours:
+		d.emit(noRobot, Record{Tours: input})
 	case *Briefing:
 		d.emit(noRobot, Record{Briefing: input})
 	case HandedOver:
@@ -168,6 +172,9 @@ func (d *decider) carryOnAfter(f Failed) {
 	d.warn(noRobot, "%s failed, so the last good map and plan stand: %s", f.Work, f.Problem)
 	if d.fusedAll = f.Work == Fusing; f.Work == Planning && d.Profile.Plan.Silent {
 		d.brief(nil)
+	}
+	if f.Work == Touring && d.Tours == nil {
+		d.emit(noRobot, Record{Tours: &Tours{Stops: make([][]geo.Point, len(d.Robots)), Premises: d.Premises}})
 	}
 	d.forEachOut(func(robot int) {
 		if f.Work == Planning && d.Robots[robot].Waiting() {

@@ -31,6 +31,7 @@ type Record struct {
 	TurnHome *TurnHome          `json:"turn_home,omitempty"`
 	Contact  *Contact           `json:"contact,omitempty"`
 	Parked   *Parked            `json:"parked,omitempty"`
+	Tours    *Tours             `json:"tours,omitempty"`
 	Briefing *Briefing          `json:"briefing,omitempty"`
 	HandOver *HandOver          `json:"hand_over,omitempty"`
 	Fit      *model.Fit         `json:"fit,omitempty"`

@@ -20,7 +20,7 @@ func (r *Robot) apply(record Record) {
 	case record.Sample != nil:
 		r.applySample(*record.Sample)
 	case record.Goal != nil:
-		r.Goal = record.Goal
+		r.takeGoal(record.Goal)
 	case record.Reached != nil:
 		r.Setbacks = 0
 		r.forgetGoal()
@@ -36,7 +36,7 @@ func (r *Robot) apply(record Record) {
 	case record.Outcome != nil:
 		r.applyOutcome(record.TS, *record.Outcome)
 	case record.TurnHome != nil:
-		r.Homing, r.Held, r.Setbacks = record.TurnHome, false, 0
+		r.Homing, r.Held, r.Setbacks, r.Tour = record.TurnHome, false, 0, nil
 		r.forgetGoal()
 	case record.Contact != nil:
 		r.applyContact(record.TS, *record.Contact)

@@ -19,6 +19,9 @@ func (d *decider) brief(proposals Proposals) {
 				mate.Plan = append(mate.Plan, *proposal.Goal)
 			}
 		}
+		if len(r.Tour) > 0 {
+			mate.Plan = r.Tour
+		}
 		briefing.Team = append(briefing.Team, mate)
 	})
 	d.emit(noRobot, Record{Briefing: briefing})

@@ -43,6 +43,9 @@ type Books struct {
 	Weights    partition.Weights
 	Robots     []Robot
 	FuseWanted bool
+	// Tours is the latest plan, or nil. Premises counts the records that would outdate one.
+	Tours    *Tours
+	Premises int
 	// Briefing is nil but in a silent mission, at the console and on each agent.
 	Briefing *Briefing
 }
@@ -104,6 +107,8 @@ type Robot struct {
 	// Avoid holds the goals that it could not get to. Its teammates may.
 	Avoid []geo.Point
 
+	// Tour holds the goals that are planned to follow this one.
+	Tour []geo.Point
 	Goal *Goal
 	// Route holds the waypoints still to reach. Arrived is true once they are all behind.
 	Route   []geo.Point

@@ -60,6 +60,8 @@ type fieldSection struct {
 
 type planSection struct {
 	Planner         string             `toml:"planner,omitempty"`
+	Objective       string             `toml:"objective,omitempty"`
+	Threshold       *float64           `toml:"threshold"`
 	Comms           string             `toml:"comms,omitempty"`
 	Alpha           *float64           `toml:"alpha"`
 	AlphaFromBudget bool               `toml:"alpha_from_budget,omitempty"`

@@ -72,6 +72,9 @@ type Field struct {
 // Plan chooses and tunes the planner.
 type Plan struct {
 	Planner string `json:"planner"`
+	// Objective is what tours are planned for. Threshold goes with Contour.
+	Objective Objective `json:"objective,omitempty"`
+	Threshold float64   `json:"threshold,omitempty"`
 	// Silent leaves each robot to its own agent from launch until it is back.
 	Silent bool `json:"silent,omitempty"`
 	plan.Settings
@@ -82,6 +85,16 @@ type Plan struct {
 	StopSamples int     `json:"stop_samples,omitempty"`
 	StopError   float64 `json:"stop_error,omitempty"`
 }
+
+// Objective is what a mission wants to know.
+type Objective string
+
+// The objectives. The first is the default.
+const (
+	WholeMap Objective = "map"
+	Contour  Objective = "contour"
+	Peak     Objective = "peak"
+)
 
 // Safety holds the limits that apply whatever the budgets say.
 type Safety struct {

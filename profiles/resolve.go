@@ -134,9 +134,16 @@ func (s *Source) resolve() (*Profile, error) {
 
 func (r *resolver) plan(section planSection) Plan {
 	p := Plan{
-		Planner: choose(r, "plan.planner", cmp.Or(section.Planner, "ucb"), plan.Names()...),
+		Planner: choose(r, "plan.planner", cmp.Or(section.Planner, plan.Tour), plan.Names()...),
 		Silent:  choose(r, "plan.comms", section.Comms, "live", "silent") == "silent",
 		Weights: r.weights(section),
+	}
+	p.Objective = choose(r, "plan.objective", section.Objective, WholeMap, Contour, Peak)
+	switch p.Threshold = r.number("plan.threshold", section.Threshold, 0, Range{Min: -1e30, Max: 1e30}); {
+	case p.Objective == Contour && section.Threshold == nil:
+		r.refuse("plan.threshold", "is missing; give the value whose contour is wanted")
+	case p.Objective != Contour && section.Threshold != nil:
+		r.refuse("plan.threshold", `is only for a contour; remove it, or set plan.objective = "contour"`)
 	}
 	p.Alpha = r.number("plan.alpha", section.Alpha, 0.75, Range{Max: 1})
 	p.AlphaFromBudget, p.RadiusM = section.AlphaFromBudget, r.number("plan.radius_m", section.RadiusM, 0, positive)

@@ -72,7 +72,7 @@ func (r *Router) linkCorners() {
 		for i := from; i < to; i++ {
 			a := r.corners[i]
 			for j, b := range r.corners[:i] {
-				if a.grazes(b.at, r.offsetM()) && b.grazes(a.at, r.offsetM()) && r.sees(a.at, b.at) {
+				if a.grazes(b.at, r.offsetM()) && b.grazes(a.at, r.offsetM()) && r.Sees(a.at, b.at) {
 					earlier[i] = append(earlier[i], sight{j, r.frame.TravelM(a.at, b.at)})
 				}
 			}
@@ -91,10 +91,10 @@ func (r *Router) linkCorners() {
 func (r *Router) Region() Region { return r.region }
 
 // Clear reports whether a robot may stand at p.
-func (r *Router) Clear(p Point) bool { return r.region.Contains(p) && r.sees(p, p) }
+func (r *Router) Clear(p Point) bool { return r.region.Contains(p) && r.Sees(p, p) }
 
-// sees reports whether the leg from a clear point stays clear.
-func (r *Router) sees(from, to Point) bool {
+// Sees reports whether the leg from a clear point stays clear.
+func (r *Router) Sees(from, to Point) bool {
 	return !r.walls.anyWithin(Segment{from, to}, r.clearanceM)
 }
 
@@ -111,7 +111,7 @@ func (r *Router) Place(p Point) (Place, bool) {
 		return place, false
 	}
 	for i, c := range r.corners {
-		if c.grazes(p, r.offsetM()) && r.sees(p, c.at) {
+		if c.grazes(p, r.offsetM()) && r.Sees(p, c.at) {
 			place.sights = append(place.sights, sight{i, r.frame.TravelM(p, c.at)})
 		}
 	}
@@ -130,6 +130,9 @@ type Tree struct {
 }
 
 const fromRoot = -1
+
+// From returns the shortest routes from a place.
+func (r *Router) From(start Place) *Tree { return r.search(start.Point) }
 
 // search runs Dijkstra's algorithm from the end of lead, or from start if there is none.
 func (r *Router) search(start Point, lead ...Point) *Tree {
@@ -177,7 +180,7 @@ func (t *Tree) at(corner int) Point {
 }
 
 func (t *Tree) lastCorner(to Place) (trip Trip, last int) {
-	if t.router.sees(t.root, to.Point) {
+	if t.router.Sees(t.root, to.Point) {
 		trip = t.leadTrip
 		trip.addLeg(t.root, to.Point, t.router.frame.TravelM(t.root, to.Point))
 		return trip, fromRoot

@@ -53,10 +53,10 @@ func (e *exact) extend(samples []Sample) *exact {
 	}
 	storage, correlations := make([]float64, len(samples)*(2*known+len(samples)+1)/2), make([]simd.Vec, len(grown.places))
 	for i, sample := range samples {
-		n, nugget := known+i, e.kernel.nugget(sample.Doubt)
+		n, nugget := known+i, e.kernel.Nugget(sample.Doubt)
 		row := storage[:n+1]
 		storage = storage[n+1:]
-		e.kernel.toEach(correlations, sample.At, grown.places[:n/simd.Lanes+1])
+		e.kernel.ToEach(correlations, e.kernel.InUnits(sample.At), grown.places[:n/simd.Lanes+1])
 		for j, earlier := range grown.rows {
 			row[j] = (correlations[j/simd.Lanes][j%simd.Lanes] - floats.Dot(earlier[:j], row[:j])) / earlier[j]
 		}
@@ -126,7 +126,7 @@ func (e *exact) HeldOut(samples []int) Prediction {
 			withOnes := floats.Dot(column, e.u[i:])
 			precision := floats.Dot(column, column) - withOnes*withOnes/uu
 			prediction.Mean[k] = e.samples[i].Value - (floats.Dot(column, e.w[i:])-level*withOnes)/precision
-			prediction.Var[k] = e.kernel.signalVar() * max(1/precision-e.kernel.nugget(e.samples[i].Doubt), minNugget)
+			prediction.Var[k] = e.kernel.signalVar() * max(1/precision-e.kernel.Nugget(e.samples[i].Doubt), minNugget)
 		}
 	})
 	return prediction

@@ -29,7 +29,7 @@ func newBlock(kernel *Correlation, points []geo.Point) block {
 func (b *block) catchUp(e *exact, storage []simd.Block) {
 	for n := len(b.rows); n < len(e.rows); n, storage = n+1, storage[1:] {
 		v := &storage[0]
-		e.kernel.toEach(v[:], e.samples[n].At, b.places)
+		e.kernel.ToEach(v[:], e.kernel.InUnits(e.samples[n].At), b.places)
 		simd.SubtractRows(v, b.rows, e.rows[n])
 		inversePivot, u, w := 1/e.rows[n][n], e.u[n], e.w[n]
 		for i := range v {

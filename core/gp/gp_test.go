@@ -125,7 +125,7 @@ func plainCost(t *testing.T, h Hyper, samples []Sample) float64 {
 		for j, b := range samples {
 			covariance.SetSym(i, j, h.signalVar()*kernel.Between(a.At, b.At))
 		}
-		covariance.SetSym(i, i, h.signalVar()*(1+h.nugget(a.Doubt)))
+		covariance.SetSym(i, i, h.signalVar()*(1+h.Nugget(a.Doubt)))
 	}
 	var factor mat.Cholesky
 	var weights, alpha mat.VecDense

@@ -147,6 +147,9 @@ func (c *Correlation) Between(a, b geo.Point) float64 {
 	return c.curve.at(c.metric.apply(a.Sub(b)).Norm())
 }
 
+// InUnits maps a place to the plane in which correlation depends on distance alone.
+func (c *Correlation) InUnits(p geo.Point) geo.Point { return c.metric.apply(p) }
+
 // pack lays points out for the inner loops. Spare lanes hold the origin.
 func (c *Correlation) pack(places []simd.Place, from int, points ...geo.Point) []simd.Place {
 	for i, p := range points {
@@ -159,16 +162,15 @@ func (c *Correlation) pack(places []simd.Place, from int, points ...geo.Point) [
 	return places
 }
 
-// toEach fills row with the correlation of a point to each of some packed ones.
-func (c *Correlation) toEach(row []simd.Vec, p geo.Point, places []simd.Place) {
-	at := c.metric.apply(p)
+// ToEach fills row with the correlation of a place to each of some others, all in units.
+func (c *Correlation) ToEach(row []simd.Vec, at geo.Point, places []simd.Place) {
 	simd.Covariances(row, places, &simd.Place{X: simd.Fill(at.X), Y: simd.Fill(at.Y)}, &c.lanes)
 }
 
 func (h Hyper) signalVar() float64 { return h.SignalSD * h.SignalSD }
 
-// nugget is the variance of noise with some doubt, as a share of the signal's.
-func (h Hyper) nugget(doubt float64) float64 {
+// Nugget is the variance of noise with some doubt, as a share of the signal's.
+func (h Hyper) Nugget(doubt float64) float64 {
 	ratio := h.NoiseSD / h.SignalSD
 	return ratio*ratio*(1+doubt) + minNugget
 }

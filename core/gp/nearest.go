@@ -106,7 +106,7 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 func (w *workspace) solve(p *pyramid, tasks []int, into Prediction) {
 	// A smaller system is filled up with samples so noisy that they change nothing.
 	const unheard = 1e30
-	size, noise := w.tasks[tasks[len(tasks)-1]].count, p.kernel.nugget(0)-minNugget
+	size, noise := w.tasks[tasks[len(tasks)-1]].count, p.kernel.Nugget(0)-minNugget
 	w.reset(size)
 	var datums simd.Vec
 	for l := range simd.Lanes {

@@ -70,7 +70,7 @@ func newPyramid(kernel *Correlation, samples []Sample) *pyramid {
 	// samples between which the field differs far less than the noise does.
 	const shareOfNoise = 0.1
 	cell := 1.0
-	for cell > 1e-9 && 1-kernel.curve.at(cell) > shareOfNoise*kernel.nugget(0) {
+	for cell > 1e-9 && 1-kernel.curve.at(cell) > shareOfNoise*kernel.Nugget(0) {
 		cell /= 1.5
 	}
 	sites, places = p.addLevel(sites, places, cell)
@@ -117,7 +117,7 @@ func (p *pyramid) addLevel(finer []int32, places []geo.Point, cell float64) ([]i
 }
 
 func (p *pyramid) contrastAt(distance float64) float64 {
-	return 1 - p.kernel.curve.at(distance) + p.kernel.nugget(0)
+	return 1 - p.kernel.curve.at(distance) + p.kernel.Nugget(0)
 }
 
 // holds reports whether a site holds a sample.

@@ -83,7 +83,7 @@ func (b *beliefs) evidence(robot int) ([]gp.Sample, gp.Hyper) {
 
 func (b *beliefs) mixture() fusion.Map {
 	if samples := len(b.state.Samples); b.mixed.fit != b.fit.Mixture || b.mixed.samples != samples {
-		b.mixed = keptMixture{model.NewTeam(b.state.Data(), b.fit).At(b.lattice.sites).Fused(fusion.Mixture), b.fit.Mixture, samples}
+		b.mixed = keptMixture{model.NewTeam(b.state.Data(), b.fit).At(b.lattice.At).Fused(fusion.Mixture), b.fit.Mixture, samples}
 	}
 	return b.mixed.Map
 }
@@ -94,9 +94,9 @@ func (b *beliefs) forecast(robot int) keptForecast {
 	switch {
 	case len(samples) == 0:
 		// With nothing read yet, any value will do: only the variance is of use.
-		return keptForecast{gp.New(hyper, []gp.Sample{{At: b.state.Robots[max(robot, 0)].At}}).Watch(b.lattice.sites), hyper, 0}
+		return keptForecast{gp.New(hyper, []gp.Sample{{At: b.state.Robots[max(robot, 0)].At}}).Watch(b.lattice.At), hyper, 0}
 	case !known || kept.hyper != hyper || kept.samples > len(samples):
-		kept.Forecast = gp.New(hyper, samples).Watch(b.lattice.sites)
+		kept.Forecast = gp.New(hyper, samples).Watch(b.lattice.At)
 	default:
 		kept.Forecast = kept.Extend(samples[kept.samples:]...)
 	}

@@ -60,7 +60,7 @@ func (p part) cell(s *mission.State, l *lattice) []bool {
 		return l.cell
 	}
 	ground := s.Profile.Ground
-	team := plan.Situation{Sites: l.sites, SizeM: s.Profile.Area.Bounds.SizeM(), Weights: p.briefing.Weights}
+	team := plan.Situation{Sites: l.At, SizeM: s.Profile.Area.Bounds.SizeM(), Weights: p.briefing.Weights}
 	team.Terrain.InZones = ground.InZones
 	for _, mate := range p.briefing.Team {
 		member := plan.Robot{Primitives: mate.Primitives}
@@ -71,7 +71,7 @@ func (p part) cell(s *mission.State, l *lattice) []bool {
 		}
 		team.Robots = append(team.Robots, member)
 	}
-	l.cellOf, l.cell = p, slices.Repeat([]bool{true}, len(l.sites))
+	l.cellOf, l.cell = p, slices.Repeat([]bool{true}, len(l.At))
 	if team.Robots[p.mate].Working {
 		l.cell = team.Cell(p.mate)
 	}

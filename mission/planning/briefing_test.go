@@ -60,7 +60,7 @@ func TestAgentsStartAsBriefedAndKeepToCellsThatTileTheArea(t *testing.T) {
 		}
 		for site, mine := range a.lattice.cell {
 			if mine {
-				s.Visited = append(s.Visited, a.lattice.sites[site])
+				s.Visited = append(s.Visited, a.lattice.At[site])
 			}
 		}
 		if next := step(t, &a, s); next.Goal == nil || !strings.Contains(next.Reason, "within reach") {

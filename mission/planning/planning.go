@@ -30,10 +30,10 @@ func (a *Advisor) Propose(s *mission.State) (mission.Proposals, error) {
 		return nil, err
 	}
 	a.beliefs.update(s, a.lattice)
-	situation.Beliefs, situation.Terrain.Predict = &a.beliefs, a.predictor(s, &a.beliefs)
+	situation.Beliefs, situation.Terrain = &a.beliefs, a.terrain(s, &a.beliefs)
 	taken := make([]bool, len(situation.Sites))
 	for _, place := range slices.Concat(s.Visited, a.beliefs.pending) {
-		taken[a.lattice.neighbours.Nearest(place)] = true
+		taken[a.lattice.Nearest(place)] = true
 	}
 	var proposals mission.Proposals
 	for robot := range s.Robots {
@@ -43,6 +43,11 @@ func (a *Advisor) Propose(s *mission.State) (mission.Proposals, error) {
 		member := &situation.Robots[robot]
 		if reason := cmp.Or(enoughSamples(s, len(a.beliefs.pending)), a.goodEnough(s, member.Cell)); reason != "" {
 			proposals = append(proposals, mission.Proposal{Robot: robot, Reason: reason})
+			continue
+		}
+		if goal, reason, ok := nextOnTour(s, robot, proposals); ok && !startsAtRandom(s, len(a.beliefs.pending)) {
+			taken[a.lattice.Nearest(goal)], a.beliefs.pending = true, append(a.beliefs.pending, goal)
+			proposals = append(proposals, mission.Proposal{Robot: robot, Goal: &goal, Reason: reason})
 			continue
 		}
 		base, _ := s.Base(robot) // situation has checked it
@@ -67,6 +72,10 @@ func (a *Advisor) Propose(s *mission.State) (mission.Proposals, error) {
 	return proposals, nil
 }
 
+func startsAtRandom(s *mission.State, pending int) bool {
+	return len(s.Visited)+pending < teamShare(s, s.Profile.Plan.InitialSamples)
+}
+
 // plannerFor returns the profile's planner, once the briefed and the random first goals are behind.
 func plannerFor(s *mission.State, robot, pending int) plan.Planner {
 	if part, isAgent := partOf(s); isAgent && !s.Robots[robot].Launched() {
@@ -75,19 +84,18 @@ func plannerFor(s *mission.State, robot, pending int) plan.Planner {
 		}
 	}
 	settings := s.Profile.Plan
-	if len(s.Visited)+pending < teamShare(s, settings.InitialSamples) {
+	if startsAtRandom(s, pending) {
 		return plan.New("random", plan.Settings{})
 	}
 	return plan.New(settings.Planner, settings.Settings)
 }
 
-// predictor gives the pooled mean at the nearest site. It is nil if nothing needs it or is known yet.
-func (a *Advisor) predictor(s *mission.State, b *beliefs) func(geo.Point) float64 {
-	if !s.Weights.Uses(partition.BySensor) || len(b.data().InOrder()) == 0 {
-		return nil
+// terrain has a prediction only if a primitive needs one, and there are samples.
+func (a *Advisor) terrain(s *mission.State, b *beliefs) partition.Terrain {
+	if !s.Weights.Uses(partition.BySensor) || b.data().Empty() {
+		return a.lattice.terrain(s, nil)
 	}
-	mean := b.forecast(pooled).Prediction().Mean
-	return func(place geo.Point) float64 { return mean[a.lattice.neighbours.Nearest(place)] }
+	return a.lattice.terrain(s, b.forecast(pooled).Prediction().Mean)
 }
 
 // luck draws from a stream of its own for each robot and sample.
@@ -100,11 +108,15 @@ func luck(s *mission.State, robot int) float64 {
 	return rand.New(rand.NewPCG(s.Seed, planningStreams|uint64(place)<<32|uint64(s.Robots[robot].Used.Samples))).Float64()
 }
 
-func (a *Advisor) situation(s *mission.State) (*plan.Situation, error) {
+func (a *Advisor) prepare(s *mission.State) {
 	if within := inReach(s); a.lattice == nil || a.lattice.within != within || a.lattice.ground != s.Ground {
 		a.lattice, a.beliefs = newLattice(s, within), beliefs{}
 	}
-	situation := &plan.Situation{Sites: a.lattice.sites, SizeM: s.Profile.Area.Bounds.SizeM(), Weights: s.Weights}
+}
+
+func (a *Advisor) situation(s *mission.State) (*plan.Situation, error) {
+	a.prepare(s)
+	situation := &plan.Situation{Sites: a.lattice.At, SizeM: s.Profile.Area.Bounds.SizeM(), Weights: s.Weights}
 	situation.Terrain.InZones = s.Ground.InZones
 	for robot := range s.Robots {
 		r := &s.Robots[robot]
@@ -139,21 +151,26 @@ func lengths(trips []geo.Trip) []float64 {
 // closedTo adds to the taken sites those that one robot has failed to reach, or that are too near
 // where another will be.
 func (a *Advisor) closedTo(s *mission.State, robot int, taken []bool, proposed mission.Proposals) []bool {
-	closed, occupied := slices.Clone(taken), s.Occupied(robot)
+	closed := slices.Clone(taken)
 	for _, place := range s.Robots[robot].Avoid {
-		closed[a.lattice.neighbours.Nearest(place)] = true
+		closed[a.lattice.Nearest(place)] = true
 	}
+	for _, place := range occupiedFor(s, robot, proposed) {
+		for site, at := range a.lattice.At {
+			closed[site] = closed[site] || at.DistanceTo(place) < s.Profile.Area.SeparationM
+		}
+	}
+	return closed
+}
+
+func occupiedFor(s *mission.State, robot int, proposed mission.Proposals) []geo.Point {
+	occupied := s.Occupied(robot)
 	for _, proposal := range proposed {
 		if proposal.Goal != nil && occupied != nil {
 			occupied = append(occupied, *proposal.Goal)
 		}
 	}
-	for _, place := range occupied {
-		for site, at := range a.lattice.sites {
-			closed[site] = closed[site] || at.DistanceTo(place) < s.Profile.Area.SeparationM
-		}
-	}
-	return closed
+	return occupied
 }
 
 // openSites marks the sites that the engine would accept, and says why there are none if so.
@@ -186,7 +203,7 @@ func (a *Advisor) Owners(s *mission.State, points []geo.Point) ([]int, error) {
 	}
 	var fresh beliefs // a replay may have gone back, which kept forecasts cannot
 	fresh.update(s, a.lattice)
-	situation.Terrain.Predict = a.predictor(s, &fresh)
+	situation.Terrain = a.terrain(s, &fresh)
 	cells, robots := situation.Partition()
 	regions, places := make([]geo.Region, len(robots)), make([][]*geo.Place, len(robots))
 	for member, robot := range robots {
@@ -195,7 +212,7 @@ func (a *Advisor) Owners(s *mission.State, points []geo.Point) ([]int, error) {
 	}
 	owners := make([]int, len(points))
 	for i, point := range points {
-		site := a.lattice.neighbours.Nearest(point)
+		site := a.lattice.Nearest(point)
 		reach := func(member int) (float64, bool) {
 			r := &situation.Robots[robots[member]]
 			straightM, allowed := r.At.DistanceTo(point), regions[member].Contains(point)

@@ -10,16 +10,18 @@ import (
 )
 
 // works lists the slow jobs in the order that a virtual clock takes their results.
-var works = []mission.Work{mission.Fitting, mission.Planning, mission.Fusing}
+var works = []mission.Work{mission.Fitting, mission.Touring, mission.Planning, mission.Fusing}
 
 // workshop runs slow work beside the engine, one job of each kind at a time, on copies of the state.
 type workshop struct {
-	advisor *planning.Advisor
-	results chan result
-	running map[mission.Work]bool
-	waiting map[mission.Work]mission.Input
+	// advisor finds next goals, and never waits for guide, which plans whole tours.
+	advisor, guide *planning.Advisor
+	results        chan result
+	running        map[mission.Work]bool
+	waiting        map[mission.Work]mission.Input
 	// These say what each job was last started on, so that one that fails is not repeated at once.
 	fittedSamples, plannedN, plannedFits int
+	touredAt                             touringKey
 	fusedAt                              fusionKey
 	fitted                               bool
 }
@@ -29,6 +31,8 @@ type result struct {
 	input mission.Input
 }
 
+type touringKey struct{ premises, samples int }
+
 type fusionKey struct {
 	samples int
 	final   bool
@@ -36,7 +40,7 @@ type fusionKey struct {
 
 func newWorkshop() workshop {
 	return workshop{
-		advisor: &planning.Advisor{}, results: make(chan result, len(works)),
+		advisor: &planning.Advisor{}, guide: &planning.Advisor{}, touredAt: touringKey{-1, -1}, results: make(chan result, len(works)),
 		running: map[mission.Work]bool{}, waiting: map[mission.Work]mission.Input{},
 	}
 }
@@ -45,7 +49,17 @@ func (w *workshop) busy() bool { return len(w.running) > 0 }
 
 // start begins whatever the state calls for.
 func (w *workshop) start(s *mission.State) {
-	if s.Phase != mission.Running || len(w.waiting) > 0 {
+	if s.Phase.Over() || len(w.waiting) > 0 {
+		return
+	}
+	// Until somebody has set out there is time to wait for tours. After that, they follow the goals.
+	setOut, waiting := slices.ContainsFunc(s.Robots, func(r mission.Robot) bool { return r.Launched() }), slices.ContainsFunc(s.Robots, func(r mission.Robot) bool { return r.Waiting() })
+	key := touringKey{s.Premises, len(s.Samples)}
+	if key != w.touredAt && !w.running[mission.Touring] && !w.running[mission.Fitting] && (!setOut || !waiting) && !s.AllParked() && planning.ToursDue(s) {
+		w.touredAt = key
+		w.launch(mission.Touring, s, func(s *mission.State) (mission.Input, error) { return w.guide.Tour(s) })
+	}
+	if s.Phase != mission.Running || !setOut && w.running[mission.Touring] {
 		return
 	}
 	samples, final := len(s.Samples), s.AllParked()
@@ -57,7 +71,7 @@ func (w *workshop) start(s *mission.State) {
 			return mission.Fitted(fit), err
 		})
 	}
-	needsGoal := s.N != w.plannedN && slices.ContainsFunc(s.Robots, func(r mission.Robot) bool { return r.Waiting() })
+	needsGoal := s.N != w.plannedN && waiting
 	if !final && !w.running[mission.Planning] && (needsGoal || len(s.Fits) != w.plannedFits) {
 		w.plannedN, w.plannedFits = s.N, len(s.Fits)
 		w.launch(mission.Planning, s, func(s *mission.State) (mission.Input, error) { return w.advisor.Propose(s) })
@@ -91,6 +105,8 @@ func (w *workshop) collect(r result, inOrder bool) (inputs []mission.Input) {
 	switch _, failed := r.input.(mission.Failed); {
 	case r.work == mission.Planning && failed:
 		w.advisor = &planning.Advisor{} // it may have been left half updated
+	case r.work == mission.Touring && failed:
+		w.guide = &planning.Advisor{}
 	case r.work == mission.Fusing && !failed:
 		w.fusedAt = fusionKey{}
 	}

@@ -1,0 +1,270 @@
+package tour
+
+import (
+	"math"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"fieldfuse/core/geo"
+	"fieldfuse/core/gp"
+)
+
+var Tune = func() map[string]float64 {
+	m := map[string]float64{"patch": 2.5, "bin": 3, "cold": 1500, "warm": 200, "tcold": 0.15, "twarm": 0.02, "k": 8, "minlen": 1.2, "every": 40, "floor": 0.3, "power": 1, "reach": 1, "aniso": 60, "grad": 0, "movesp": 2.5}
+	for _, kv := range strings.Split(os.Getenv("TUNE"), ",") {
+		k, v, _ := strings.Cut(kv, "=")
+		m[k], _ = strconv.ParseFloat(v, 64)
+	}
+	return m
+}()
+
+const (
+	// maxPlanned bounds the sites in one plan. A team that can afford more adds them as it goes.
+	maxPlanned = 1200
+	// maxMoves bounds a search, to about a second.
+	maxMoves = 400_000
+)
+
+// search is simulated annealing on the whole team's tours. It maximises the variance taken off the
+// map, less a price on each robot's budget. The prices are raised and lowered until the tours just fit.
+type search struct {
+	*Problem
+	gauge   *gauge
+	random  *rand.Rand
+	members []member
+	// owner holds each site's robot, or nobody, and position its place in that robot's tour.
+	owner, position []int32
+	planned         int
+	// temperature is in units of gain. While strict, no move may break a budget.
+	temperature float64
+	strict      bool
+	near        nearby
+	drafts      [2][]int32
+	// steps is how many of a site's closest others a shift may reach.
+	steps int
+}
+
+const nobody = -1
+
+type member struct {
+	*Robot
+	tour []int32
+	open []bool
+	// load is the share of its spare budget that the tour takes, and price what the whole of it is worth.
+	load, price float64
+	noise       float64
+	direct      Use
+	// expected is about how many sites it can afford.
+	expected float64
+	scaleM   float64
+}
+
+// Improve returns each robot's tour. It starts from their present ones, if any has one.
+func Improve(p *Problem) [][]geo.Point {
+	s := newSearch(p)
+	var expected float64
+	for _, m := range s.members {
+		expected += m.expected
+	}
+	moves, heat := Tune["warm"], Tune["twarm"]
+	if float64(s.planned) < expected/4 {
+		moves, heat = Tune["cold"], Tune["tcold"]
+	}
+	s.anneal(int(min(moves*max(expected, 10), maxMoves)), heat)
+	tours := make([][]geo.Point, len(s.members))
+	for r, m := range s.members {
+		for _, site := range m.tour {
+			tours[r] = append(tours[r], p.Sites.At[site])
+		}
+	}
+	return tours
+}
+
+func newSearch(p *Problem) *search {
+	spacingM := p.Spacing()
+	kernel := planningHyper(p.Hyper, len(p.Known), spacingM).Correlation()
+	s := &search{
+		Problem: p, gauge: newGauge(p, kernel, spacingM), random: rand.New(rand.NewPCG(p.Seed, uint64(len(p.Known)))),
+		owner: slices.Repeat([]int32{nobody}, len(p.Sites.At)), position: make([]int32, len(p.Sites.At)),
+	}
+	s.steps = min(max(int(spacingM*spacingM*float64(len(p.Sites.At))/p.Sites.AreaM2), 8), closeSites)
+	for r := range p.Robots {
+		robot := &p.Robots[r]
+		m := member{Robot: robot, open: make([]bool, len(p.Sites.At)), noise: kernel.Nugget(robot.Doubt), direct: Use{}.Along(robot.Direct), expected: robot.stopsAt(spacingM)}
+		m.scaleM = spacingM * max(m.expected, 1)
+		if robot.EveryM > 0 {
+			m.noise /= max(spacingM/robot.EveryM, 1) // a site stands for the readings on the leg to it
+		}
+		for site := range m.open {
+			m.open[site] = !p.Closed[site] && robot.Reaches(site) && m.liking(int32(site)) > 0
+		}
+		s.members = append(s.members, m)
+		var tour []int32
+		for _, at := range robot.Tour {
+			if site := int32(p.Sites.Nearest(at)); m.open[site] && s.owner[site] == nobody {
+				tour, s.owner[site] = append(tour, site), int32(r)
+				s.gauge.plan(site, m.noise)
+			}
+		}
+		s.adopt(r, tour, m.loadOf(tour))
+	}
+	return s
+}
+
+// planningHyper guards against an early fit. One that has put the field down to noise, or to lengths
+// shorter than any plan could resolve, would make all places alike, and robots would stay near home.
+func planningHyper(h gp.Hyper, samples int, spacingM float64) gp.Hyper {
+	trust := float64(samples) / (float64(samples) + Tune["aniso"])
+	lengthM, stretch := max(math.Sqrt(h.LengthM.X*h.LengthM.Y), Tune["minlen"]*spacingM), math.Pow(h.LengthM.X/h.LengthM.Y, trust/2)
+	h.LengthM, h.Form.Skew, h.NoiseSD = geo.Point{X: lengthM * stretch, Y: lengthM / stretch}, h.Form.Skew*trust, min(h.NoiseSD, h.SignalSD/2)
+	if Tune["fixed"] > 0 {
+		h.Kernel = gp.Matern32
+	}
+	h.NoiseSD = max(h.NoiseSD, h.SignalSD/100)
+	return h
+}
+
+// stopsAt returns how many sites a robot could visit, if they were some distance apart.
+func (r *Robot) stopsAt(spacingM float64) float64 {
+	each := Use{spacingM, 1, 1}
+	if r.EveryM > 0 {
+		each.LengthM /= Tune["movesp"] / 2
+	}
+	return min(max(min(r.LeftS/r.Seconds(each), r.LeftM/each.LengthM, r.LeftSamples/r.Samples(each)), 0), maxPlanned)
+}
+
+// Spacing returns about how far apart samples will be, once the team has spent its budgets.
+func (p *Problem) Spacing() float64 {
+	places, finestM := gp.Places(p.Known), math.Sqrt(p.Sites.AreaM2/maxPlanned)
+	spacingM := math.Sqrt(p.Sites.AreaM2 / 100)
+	for range 6 {
+		_, known := geo.Bin(places, spacingM/2)
+		count := float64(len(known)) + 4
+		for r := range p.Robots {
+			count += p.Robots[r].stopsAt(spacingM)
+		}
+		spacingM = max(math.Sqrt(p.Sites.AreaM2/count), finestM)
+	}
+	return spacingM
+}
+
+func (m *member) liking(site int32) float64 {
+	if m.Liking == nil {
+		return 1
+	}
+	return m.Liking[site]
+}
+
+func (m *member) useOf(tour []int32) Use {
+	if len(tour) == 0 {
+		return m.direct
+	}
+	use := Use{Stops: float64(len(tour))}.Along(m.Out[tour[0]]).Along(m.Back[tour[len(tour)-1]])
+	for i, site := range tour[1:] {
+		use = use.Along(m.Roads.Between(tour[i], site))
+	}
+	return use
+}
+
+// loadOf is the greatest share of any budget that a tour takes, beyond what going home would.
+func (m *member) loadOf(tour []int32) float64 {
+	use := m.useOf(tour)
+	if len(tour) == 0 || math.IsInf(use.LengthM, 1) {
+		return use.LengthM - m.direct.LengthM
+	}
+	share := func(used, anyway, left float64) float64 { return (used - anyway) / max(left-anyway, 1e-9) }
+	load := max(share(m.Seconds(use), m.Seconds(m.direct), m.LeftS), share(use.LengthM, m.direct.LengthM, m.LeftM))
+	// Where only samples are counted, a shorter way to the same sites is still the better.
+	const tieBreak = 1e-3
+	return max(load, share(m.Samples(use), 0, m.LeftSamples)*(1-tieBreak)+tieBreak*use.LengthM/(use.LengthM+m.scaleM))
+}
+
+// cost rises ever more steeply, so that a budget is a soft wall while its price is being found.
+func (m *member) cost(load float64) float64 {
+	steepness := Tune["k"]
+	return m.price * math.Exp(min(steepness*(load-1), 200)) / steepness
+}
+
+func (s *search) adopt(r int, tour []int32, load float64) {
+	m := &s.members[r]
+	s.planned += len(tour) - len(m.tour)
+	m.tour, m.load = append(m.tour[:0], tour...), load
+	for i, site := range m.tour {
+		s.owner[site], s.position[site] = int32(r), int32(i)
+	}
+}
+
+// gainAt is what a robot's sample at a site is worth, as if another site were not planned.
+func (s *search) gainAt(m *member, site, without int32) float64 {
+	s.gauge.around(&s.near, s.gauge.sites[site], without)
+	return m.liking(site) * s.gauge.gain(site, m.noise, &s.near)
+}
+
+// typicalGain is that of a planned site, or of an open one if there are none.
+func (s *search) typicalGain() float64 {
+	var total, count float64
+	for r := range s.members {
+		m := &s.members[r]
+		for _, site := range geo.Thin(m.tour, 1+24/len(s.members)) {
+			total, count = total+s.gainAt(m, site, site), count+1
+		}
+	}
+	for site := 0; count == 0 && site < len(s.owner); site += 1 + len(s.owner)/24 {
+		total += s.gainAt(&s.members[0], int32(site), noSite) / 24
+	}
+	return max(total/max(count, 1), 1e-300)
+}
+
+func (s *search) anneal(moves int, heat float64) {
+	const rounds, strictRounds = 100, 10
+	typical := s.typicalGain()
+	for r := range s.members {
+		s.members[r].price = typical * max(s.members[r].expected, 1)
+	}
+	for round := range rounds {
+		left := float64(rounds-strictRounds-round) / (rounds - strictRounds)
+		if round%10 == 0 && round > 0 {
+			typical = s.typicalGain()
+		}
+		if s.temperature = heat * typical * max(left, 0) * left; left == 0 {
+			s.makeFit()
+		}
+		for range moves / rounds {
+			s.move()
+		}
+		for r := range s.members {
+			m := &s.members[r]
+			if s.strict {
+				m.price *= 0.8 // what is left over is worth nothing
+			} else {
+				m.price = max(m.price*math.Exp(min(max(2*(m.load-1), -0.3), 0.3)), 1e-3*typical)
+			}
+		}
+	}
+}
+
+// makeFit drops the sites that give least for what they cost, until every tour is affordable.
+func (s *search) makeFit() {
+	for r := range s.members {
+		for m := &s.members[r]; len(m.tour) > 0 && !(m.load <= 1); {
+			worst, least := 0, math.Inf(1)
+			for i, site := range m.tour {
+				if value := s.gainAt(m, site, site) / max(m.load-m.loadOf(s.without(0, m.tour, i, i+1)), 1e-12); value < least {
+					worst, least = i, value
+				}
+			}
+			s.release(m.tour[worst])
+			shorter := s.without(0, m.tour, worst, worst+1)
+			s.adopt(r, shorter, m.loadOf(shorter))
+		}
+	}
+	s.strict = true
+}
+
+func (s *search) release(site int32) {
+	s.gauge.unplan(site)
+	s.owner[site] = nobody
+}

@@ -1,0 +1,156 @@
+package planning
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"fieldfuse/core/geo"
+	"fieldfuse/core/gp"
+	"fieldfuse/core/plan"
+	"fieldfuse/core/tour"
+	"fieldfuse/mission"
+)
+
+// ToursDue reports whether a mission that follows tours needs new ones.
+func ToursDue(s *mission.State) bool {
+	switch last := s.Tours; {
+	case !plan.FollowsTours(s.Profile.Plan.Planner) || s.Profile.Plan.Silent && s.Briefing != nil:
+		return false
+	case last == nil || last.Premises != s.Premises:
+		return true
+	case s.Profile.Plan.Planner == plan.Lawnmower:
+		return false
+	}
+	// About forty times in a mission, however many samples it has.
+	planned, done := 0, 0
+	for robot, stops := range s.Tours.Stops {
+		planned, done = planned+len(stops), done+len(stops)-len(s.Robots[robot].Tour)
+	}
+	return len(s.Samples) > s.Tours.Samples && float64(done)*tour.Tune["every"] >= float64(planned-done+len(s.Visited))
+}
+
+// Tour plans the rest of every working robot's mission.
+func (a *Advisor) Tour(s *mission.State) (*mission.Tours, error) {
+	tours := &mission.Tours{Stops: make([][]geo.Point, len(s.Robots)), Premises: s.Premises, Samples: len(s.Samples)}
+	problem, robots, err := a.problem(s)
+	if err != nil || len(robots) == 0 {
+		return tours, err
+	}
+	var stops [][]geo.Point
+	switch _, isAgent := partOf(s); {
+	case isAgent && s.Tours == nil && problem.Robots[0].Tour != nil:
+		stops = [][]geo.Point{problem.Robots[0].Tour} // as it was briefed
+	case s.Profile.Plan.Planner == plan.Lawnmower:
+		stops = tour.Lawnmower(problem)
+	default:
+		stops = tour.Improve(problem)
+	}
+	for member, robot := range robots {
+		tours.Stops[robot] = stops[member]
+	}
+	tours.ExpectedSD = problem.ExpectedSD(stops) / problem.Hyper.SignalSD
+	return tours, nil
+}
+
+// problem also returns which robot each of the problem's is.
+func (a *Advisor) problem(s *mission.State) (p *tour.Problem, robots []int, err error) {
+	a.prepare(s)
+	l, fit := a.lattice, s.Fit()
+	samples := s.Data().Without(fit.LeftOut).InOrder()
+	p = &tour.Problem{Sites: l.Sites, Hyper: fit.Pooled, Known: slices.Clip(samples), Closed: make([]bool, len(l.At)), Seed: s.Seed}
+	for _, place := range slices.Concat(s.Blanks, promised(s)) {
+		p.Known = append(p.Known, gp.Sample{At: place})
+	}
+	if l.Stations {
+		for _, place := range slices.Concat(s.Visited, promised(s)) {
+			p.Closed[l.Nearest(place)] = true
+		}
+	}
+	for robot := range s.Robots {
+		if !s.Robots[robot].Working() {
+			continue
+		}
+		member, err := a.tourist(s, robot)
+		if err != nil {
+			return nil, nil, err
+		}
+		p.Robots, robots = append(p.Robots, member), append(robots, robot)
+	}
+	if len(robots) > 0 {
+		a.appraise(s, p, robots, samples)
+	}
+	return p, robots, nil
+}
+
+// promised returns the places that will be sampled whatever is planned now: the goals under way,
+// and for an agent its teammates' tours.
+func promised(s *mission.State) (places []geo.Point) {
+	for i := range s.Robots {
+		if goal := s.Robots[i].Goal; goal != nil {
+			places = append(places, goal.At)
+		}
+	}
+	if part, isAgent := partOf(s); isAgent {
+		for i, mate := range part.briefing.Team {
+			if i != part.mate {
+				places = append(places, mate.Plan...)
+			}
+		}
+	}
+	return places
+}
+
+func (a *Advisor) tourist(s *mission.State, robot int) (tour.Robot, error) {
+	r, l := &s.Robots[robot], a.lattice
+	base, err := s.Base(robot)
+	if err != nil {
+		return tour.Robot{}, fmt.Errorf("the home of %s %w", r.Name, err)
+	}
+	member := tour.Robot{Start: r.At, Home: r.Home, Roads: l.roadsFor(r.Kind), EveryM: r.SampleEveryM, Tour: r.Tour}
+	if part, isAgent := partOf(s); isAgent && s.Tours == nil {
+		member.Tour = part.briefing.Team[part.mate].Plan
+	} else if s.Phase == mission.Setup {
+		member.Tour = nil // so that the plan depends on the settings, and not on how they were reached
+	}
+	if r.Goal != nil {
+		member.Start = r.Goal.At
+	}
+	home, _ := base.RouteHome(member.Start)
+	member.Direct = tour.WayOf(s.Profile.Frame.TripAlong(member.Start, home))
+	for site, out := range l.tripsOut(robot, base, member.Start) {
+		member.Out, member.Back = append(member.Out, tour.WayOf(out)), append(member.Back, tour.WayOf(l.tripsBack(base)[site]))
+	}
+	for _, place := range r.Avoid {
+		member.Out[l.Nearest(place)] = tour.NoWay
+	}
+	rates := s.Rates(robot)
+	member.PerMS, member.PerLegS, member.PerStopS = rates.PerMS, rates.PerLegS, rates.PerStopS
+	member.LeftS, member.LeftM, member.LeftSamples = rates.Left.S, rates.Left.M, rates.Left.Samples
+	if target := s.Profile.Plan.StopSamples; target > 0 {
+		member.LeftSamples = min(member.LeftSamples, math.Ceil(float64(teamShare(s, target)-len(s.Samples))/float64(len(s.Robots))))
+	}
+	return member, nil
+}
+
+// nextOnTour returns the first of a robot's stops that it can still take and get home from.
+func nextOnTour(s *mission.State, robot int, proposed mission.Proposals) (goal geo.Point, reason string, ok bool) {
+	r, tariff, occupied := &s.Robots[robot], s.Tariff(robot), occupiedFor(s, robot, proposed)
+	base, _ := s.Base(robot) // situation has checked it
+	routes, canLeave := base.RoutesFrom(r.At)
+	for i := 0; canLeave && i < len(r.Tour); i++ {
+		stop := r.Tour[i]
+		place, isClear := base.Place(stop)
+		if !isClear || slices.Contains(r.Avoid, stop) || slices.Contains(s.Visited[max(len(s.Visited)-4*len(s.Robots), 0):], stop) ||
+			slices.ContainsFunc(s.Robots, func(other mission.Robot) bool { return other.Goal != nil && other.Goal.At == stop }) ||
+			slices.ContainsFunc(occupied, func(p geo.Point) bool { return p.DistanceTo(stop) < s.Profile.Area.SeparationM }) {
+			continue
+		}
+		out, canGo := routes.Trip(place)
+		back, canReturn := base.TripHome(place)
+		if _, refused := tariff.Refuses(out, back); canGo && canReturn && !refused {
+			return stop, fmt.Sprintf("next on its tour, with %d to follow", len(r.Tour)-i-1), true
+		}
+	}
+	return goal, "", false
+}
