@@ -13,7 +13,7 @@ func FollowsTours(name string) bool { return name == Tour || name == Lawnmower }
 
 func init() {
 	register(Tour, func(Settings) Planner { return gleaner{} })
-	register(Lawnmower, func(Settings) Planner { return gleaner{} })
+	register(Lawnmower, func(Settings) Planner { return finisher{} })
 }
 
 // gleaner spends what a tour has left over, on the most variance for the distance.
@@ -26,4 +26,14 @@ func (gleaner) Next(s *Situation, robot int) (Choice, bool) {
 		return Choice{}, false
 	}
 	return Choice{site, fmt.Sprintf("%s off, with budget to spare", distanceText(r.TravelM[site]))}, true
+}
+
+// finisher sends a robot home once its lanes are done. One that was given none still takes a sample, if it can.
+type finisher struct{}
+
+func (finisher) Next(s *Situation, robot int) (Choice, bool) {
+	if s.Robots[robot].Started {
+		return Choice{}, false
+	}
+	return gleaner{}.Next(s, robot)
 }
