@@ -53,6 +53,8 @@ type pattern struct {
 	// flipped starts the first lane from its other end.
 	flipped bool
 	dealing dealing
+	// deferred is how many of the first robots wait until the others have been dealt to.
+	deferred int
 }
 
 // mowing is a pattern that has been shared out, by estimated costs.
@@ -86,7 +88,7 @@ func (l *lawn) shortlist() []mowing {
 	}
 	// A small survey is quick to try, and gains most from lanes that happen to suit its homes.
 	leaders, rounds, finalists, widths := 3, 4, 8, []float64{0.85, 1, 1.15, 1.3, 1.5, 1.75, 2.1}
-	if l.Sites.AreaM2/(l.spacingM*l.spacingM) > 200 || l.winding {
+	if l.Sites.AreaM2/(l.spacingM*l.spacingM) > 200 {
 		leaders, rounds, finalists, widths = 1, 3, 2, []float64{1, 1.35, 1.8}
 	}
 	var first []pattern
@@ -142,7 +144,9 @@ func (l *lawn) variants(p pattern) (variants []pattern) {
 	vary(func(v *pattern) { v.flipped = !v.flipped })
 	vary(func(v *pattern) { v.radians = math.Mod(v.radians+math.Pi, 2*math.Pi) })
 	for _, dealing := range l.dealings() {
-		vary(func(v *pattern) { v.dealing = dealing })
+		for deferred := range min(len(l.mowers), 3) {
+			vary(func(v *pattern) { v.dealing, v.deferred = dealing, deferred })
+		}
 	}
 	return variants
 }

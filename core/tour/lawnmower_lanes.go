@@ -20,8 +20,6 @@ type lawn struct {
 	hull []geo.Point
 	// stepM is the sites' spacing, and spacingM about that of the finished survey's samples.
 	stepM, spacingM float64
-	// winding is true if the edges have so many corners that routes are slow to find.
-	winding bool
 	// known indexes knownAt, and is nil if nothing has been sampled.
 	known   *geo.Neighbours
 	knownAt []geo.Point
@@ -38,7 +36,6 @@ func newLawn(p *Problem) *lawn {
 			kind, l.kinds = len(l.kinds), append(l.kinds, newGround(p.Robots[r].Roads, p.Sites))
 		}
 		l.mowers = append(l.mowers, newMower(p, r, l.kinds[kind], kind))
-		l.winding = l.winding || len(l.kinds[kind].edges) > 300
 	}
 	var places []geo.Point
 	for site, at := range p.Sites.At {

@@ -49,7 +49,7 @@ func (l *lawn) turns(p pattern) []int {
 		}
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(keys[a], keys[b]) })
-	return order
+	return slices.Concat(order[p.deferred:], order[:p.deferred])
 }
 
 // share finds the closest spacing along a pattern's lanes that the team can afford, and each robot's runs.
