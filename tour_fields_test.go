@@ -86,7 +86,7 @@ func patchy(random *rand.Rand) surface {
 	centres, radiusM := []geo.Point{inlandPoint(random), inlandPoint(random)}, between(random, 130, 200)
 	return func(p geo.Point) float64 {
 		nearestM := min(p.DistanceTo(centres[0]), p.DistanceTo(centres[1]))
-		return 0.6*gentle(p) + 1.5*rough(p)*math.Exp(-math.Pow(nearestM/radiusM, 2))
+		return 0.6*gentle(p) + 1.5*rough(p)*math.Exp(-nearestM*nearestM/(radiusM*radiusM))
 	}
 }
 
