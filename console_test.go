@@ -101,7 +101,7 @@ const down = "\x1b[B"
 func TestConsoleFromSetupToReplay(t *testing.T) {
 	t.Parallel()
 	term := openTerminal(t, 80, 24)
-	term.press("", "SETUP", "Partition", "tortoise", "hare", "swift", "3600")
+	term.press("", "SETUP", "Routes and expected sd", "×1.5", "tortoise", "hare", "swift", "3600")
 	term.press("e", "tortoise budget_s:")
 	term.press("2345\r", "2345")
 	term.press(strings.Repeat(down, 4)+"e", "tortoise primitives.speed:")

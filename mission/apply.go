@@ -70,11 +70,11 @@ func (s *State) check(r Record, robot int) error {
 	case r.End != nil && !r.End.Phase.Over():
 		return fmt.Errorf("a mission cannot end as %q", r.End.Phase)
 	}
-	return nil
+	return s.checkMarks(r)
 }
 
 func (b *Books) apply(record Record, robot int) {
-	if b.N, b.TS = record.N, record.TS; changesPremises(record) {
+	if b.N, b.TS = record.N, record.TS; changesPremises(record) || record.Command != nil && record.Command.Verb == Send {
 		b.Premises++
 	}
 	switch {
@@ -87,6 +87,7 @@ func (b *Books) apply(record Record, robot int) {
 	case record.Tours != nil:
 		b.applyTours(record.Tours)
 	case record.Briefing != nil:
+		b.setMarks(record.Briefing.Marks)
 		b.applyBriefing(record.TS, record.Briefing)
 	case record.End != nil:
 		b.Phase = record.End.Phase
@@ -97,12 +98,16 @@ func (b *Books) apply(record Record, robot int) {
 		b.FuseWanted = true
 	case record.Command.Verb == Set:
 		b.applyWeight(*record.Command)
+	case record.Command.Verb == Mark:
+		b.setMarks(append(slices.Clip(b.Marks), *record.Command.Mark))
+	case record.Command.Verb == Unmark:
+		b.setMarks(b.Marks[:len(b.Marks)-1])
 	}
 }
 
 // close also makes every boat think again, since its goal or its way may now be shut.
 func (b *Books) close(patch Closed) {
-	b.Ground = b.Ground.With(profiles.Zone{
+	b.Ground = b.Ground.WithShallows(profiles.Zone{
 		Name: "shallows", Polygons: []geo.Polygon{b.Profile.Circle(patch.Centre, patch.RadiusM)}, Blocks: []profiles.Kind{profiles.Boat},
 	})
 	for i := range b.Robots {

@@ -10,6 +10,8 @@ import (
 type Briefing struct {
 	Weights partition.Weights `json:"weights"`
 	Team    []Mate            `json:"team"`
+	// Marks holds the zones and foci that were added in setup.
+	Marks []profiles.Mark `json:"marks,omitempty"`
 }
 
 // Mate is one robot's part in a briefing.

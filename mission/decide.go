@@ -199,25 +199,31 @@ func (d *decider) considerAll(proposals Proposals) {
 	}
 }
 
-// consider accepts a goal only if the robot can sample there and still get home by a legal route.
 func (d *decider) consider(robot int, goal geo.Point, reason string) {
-	route, back, ok := d.routeTo(robot, goal)
-	if !ok {
-		d.emit(robot, Record{Dropped: &Dropped{"no legal route leads there and back", &goal}})
-		return
-	}
-	if slices.ContainsFunc(d.Occupied(robot), func(p geo.Point) bool { return p.DistanceTo(goal) < d.Profile.Area.SeparationM }) {
-		d.emit(robot, Record{Dropped: &Dropped{Reason: "another robot is there"}})
-		return
-	}
-	now := d.now(robot)
-	tariff := d.tariff(robot, now)
-	if budget, refused := tariff.Refuses(d.Profile.Frame.TripAlong(now.At, route), back); refused {
-		d.emit(robot, Record{Dropped: &Dropped{Reason: fmt.Sprintf("%s does not allow it", budget)}})
+	route, back, refusal := d.vet(robot, goal)
+	if refusal != nil {
+		d.emit(robot, Record{Dropped: refusal})
 		return
 	}
 	d.emit(robot, Record{Goal: &Goal{goal, reason, back}})
 	d.emit(robot, Record{Route: &Route{route}})
+}
+
+// vet accepts a goal only if the robot can sample there and still get home by a legal route.
+func (d *decider) vet(robot int, goal geo.Point) (route []geo.Point, back geo.Trip, refusal *Dropped) {
+	route, back, ok := d.routeTo(robot, goal)
+	if !ok {
+		return nil, back, &Dropped{"no legal route leads there and back", &goal}
+	}
+	if slices.ContainsFunc(d.Occupied(robot), func(p geo.Point) bool { return p.DistanceTo(goal) < d.Profile.Area.SeparationM }) {
+		return nil, back, &Dropped{Reason: "another robot is there"}
+	}
+	now := d.now(robot)
+	tariff := d.tariff(robot, now)
+	if budget, refused := tariff.Refuses(d.Profile.Frame.TripAlong(now.At, route), back); refused {
+		return nil, back, &Dropped{Reason: fmt.Sprintf("%s does not allow it", budget)}
+	}
+	return route, back, nil
 }
 
 func (d *decider) routeTo(robot int, goal geo.Point) (route []geo.Point, back geo.Trip, ok bool) {
@@ -237,7 +243,7 @@ func (d *decider) routeTo(robot int, goal geo.Point) (route []geo.Point, back ge
 
 // routeHome goes back through closed shallows if they have shut every other way: it came that way.
 func (d *decider) routeHome(robot int) ([]geo.Point, bool) {
-	for _, ground := range []*profiles.Ground{d.Ground, d.Profile.Ground} {
+	for _, ground := range []*profiles.Ground{d.Ground, d.Ground.Firm()} {
 		if base, err := ground.Base(d.Robots[robot].Robot); err == nil {
 			if route, ok := base.RouteHome(d.now(robot).At); ok {
 				return route, true

@@ -24,6 +24,12 @@ func (d *decider) obey(in Instruction) error {
 		return errors.New("the mission is over")
 	case in.Verb == Set && d.Phase == Running && d.Profile.Plan.Silent:
 		return errors.New("the robots of a silent mission keep the settings that they left with; hold or recall them")
+	case (in.Verb == Mark || in.Verb == Unmark || in.Verb == Send) && d.Phase == Running && d.Profile.Plan.Silent:
+		return errors.New("the robots of a silent mission plan alone once they have left; hold or recall them")
+	case in.Verb == Mark:
+		return d.mark(in.Mark)
+	case in.Verb == Unmark:
+		return d.unmark()
 	case in.Verb == Set:
 		return d.set(robot, in.Command)
 	case in.Verb == Start:
@@ -35,6 +41,8 @@ func (d *decider) obey(in Instruction) error {
 	case in.Verb == Fuse:
 		d.emit(noRobot, Record{Command: &in.Command})
 		return nil
+	case in.Verb == Send:
+		return d.send(robot, in.To)
 	case in.Verb == Abandon:
 		d.abandon()
 		return nil

@@ -82,6 +82,16 @@ func (c Command) describe() string {
 	switch {
 	case c.Derived:
 		return ""
+	case c.Verb == Mark && c.Mark.Zone:
+		return fmt.Sprintf("zone added, of radius %.7g m", c.Mark.RadiusM)
+	case c.Verb == Mark:
+		return fmt.Sprintf("focus added, of radius %.7g m and weight %.7g", c.Mark.RadiusM, c.Mark.Weight)
+	case c.Verb == Unmark:
+		return "the last zone or focus added is removed"
+	case c.Verb == Send:
+		return "sent to a place by the operator"
+	case c.Verb == Reroute:
+		return "rerouted for the new zone"
 	case c.Verb == Start:
 		return "mission started"
 	case c.Verb == Set && c.Value == 0 && new(profiles.Amounts).Of(c.Setting) != nil:

@@ -51,6 +51,13 @@ const (
 	Recall Verb = "recall"
 	Set    Verb = "set"
 	Fuse   Verb = "fuse"
+	// Mark adds a zone or a focus, and Unmark removes the last one added.
+	Mark   Verb = "mark"
+	Unmark Verb = "unmark"
+	// Send gives one robot its next goal.
+	Send Verb = "send"
+	// Reroute is the engine's own: it stops a robot whose errand a new zone has changed.
+	Reroute Verb = "reroute"
 	// Abandon holds the robots where they are and ends the mission.
 	Abandon Verb = "abandon"
 )
@@ -63,6 +70,9 @@ type Command struct {
 	Value   float64          `json:"value,omitempty"`
 	// Derived marks a Set that follows from another, rather than the operator's own.
 	Derived bool `json:"derived,omitempty"`
+	// Mark goes with Mark, and To with Send.
+	Mark *profiles.Mark `json:"mark,omitempty"`
+	To   *geo.Point     `json:"to,omitempty"`
 	// WithoutUnready lets Start leave out the robots that fail preflight.
 	WithoutUnready bool `json:"without_unready,omitempty"`
 }

@@ -151,6 +151,13 @@ func (r *Robot) obey(command Command) {
 		r.Retake = r.Retake || r.Pilot != ""
 		r.Held, r.Pilot, r.Control = false, "", robotlink.Ours
 		r.forgetRoute()
+	case Send:
+		if r.Goal != nil && len(r.Tour) > 0 {
+			r.Tour = slices.Concat([]geo.Point{r.Goal.At}, r.Tour)
+		}
+		r.forgetGoal()
+	case Reroute:
+		r.forgetGoal()
 	case Set:
 		r.applySetting(command)
 	default:

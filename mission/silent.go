@@ -10,7 +10,7 @@ func (d *decider) brief(proposals Proposals) {
 	if d.Briefing != nil || d.Phase != Running {
 		return
 	}
-	briefing := &Briefing{Weights: d.Weights}
+	briefing := &Briefing{Weights: d.Weights, Marks: d.Marks}
 	d.forEachOut(func(robot int) {
 		r := &d.Robots[robot]
 		mate := Mate{Name: r.Name, Kind: r.Kind, Budget: r.Budget, Primitives: r.Primitives}

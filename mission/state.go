@@ -33,9 +33,11 @@ func (p Phase) Over() bool { return p == Finished || p == Interrupted }
 type Books struct {
 	// Profile is as the mission began, less the truth. Weights and Robots hold later changes.
 	Profile *profiles.Profile
-	// Ground is the profile's, with any patches that have been closed since.
+	// Ground is the profile's, with any zones that have been added and patches that have been closed since.
 	Ground *profiles.Ground
-	Seed   uint64
+	// Marks holds the zones and foci that the operator has added. Copies of the books share it.
+	Marks []profiles.Mark
+	Seed  uint64
 	// N and TS are those of the last record.
 	N          int
 	TS         float64

@@ -93,7 +93,7 @@ func (d *decider) findRoute(robot int) {
 func (d *decider) findWayHome(robot int) {
 	r := &d.Robots[robot]
 	route, routed := d.routeHome(robot)
-	base, err := d.Profile.Ground.Base(r.Robot)
+	base, err := d.Ground.Firm().Base(r.Robot)
 	failing := !routed || r.Setbacks >= maxSetbacks
 	switch {
 	case failing && err == nil && !r.TriedReturn && r.Protocol != profiles.Plain && base.Straight(r.Home, d.now(robot).At):

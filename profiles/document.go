@@ -28,15 +28,24 @@ type document struct {
 }
 
 type areaSection struct {
-	Coordinates string        `toml:"coordinates,omitempty"`
-	Origin      []float64     `toml:"origin,omitempty"`
-	File        string        `toml:"file,omitempty"`
-	Polygon     [][]float64   `toml:"polygon,omitempty"`
-	Stations    string        `toml:"stations,omitempty"`
-	CellM       *float64      `toml:"cell_m"`
-	MarginM     *float64      `toml:"margin_m"`
-	SeparationM *float64      `toml:"separation_m"`
-	Zones       []zoneSection `toml:"zone,omitempty"`
+	Coordinates string         `toml:"coordinates,omitempty"`
+	Origin      []float64      `toml:"origin,omitempty"`
+	File        string         `toml:"file,omitempty"`
+	Polygon     [][]float64    `toml:"polygon,omitempty"`
+	Stations    string         `toml:"stations,omitempty"`
+	CellM       *float64       `toml:"cell_m"`
+	MarginM     *float64       `toml:"margin_m"`
+	SeparationM *float64       `toml:"separation_m"`
+	Zones       []zoneSection  `toml:"zone,omitempty"`
+	Foci        []focusSection `toml:"focus,omitempty"`
+}
+
+type focusSection struct {
+	Name    string         `toml:"name,omitempty"`
+	Circle  *circleSection `toml:"circle,inline"`
+	Polygon [][]float64    `toml:"polygon,omitempty"`
+	File    string         `toml:"file,omitempty"`
+	Weight  *float64       `toml:"weight"`
 }
 
 type zoneSection struct {

@@ -1,6 +1,7 @@
 package profiles
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -25,6 +26,9 @@ type Ground struct {
 	routers  map[Kind]func() *geo.Router
 	// bases maps a baseKey to a function that returns its *geo.Base, or nil.
 	bases sync.Map
+	// firm is the ground without its shallows, or nil if it has none.
+	firm     *Ground
+	shallows []Zone
 }
 
 type baseKey struct {
@@ -60,6 +64,27 @@ func (g *Ground) lazyRouter(region geo.Region) func() *geo.Router {
 
 // With returns the ground with one more zone.
 func (g *Ground) With(zone Zone) *Ground {
+	closed := g.with(zone)
+	if g.firm != nil {
+		closed.firm, closed.shallows = g.firm.with(zone), g.shallows
+	}
+	return closed
+}
+
+// WithShallows returns the ground with a zone that a boat may go back through if it has no other way home.
+func (g *Ground) WithShallows(patch Zone) *Ground {
+	closed := g.with(patch)
+	closed.firm, closed.shallows = g.Firm(), append(slices.Clip(g.shallows), patch)
+	return closed
+}
+
+// Firm returns the ground with only the zones that nothing may cross.
+func (g *Ground) Firm() *Ground { return cmp.Or(g.firm, g) }
+
+// Shallows returns the other zones.
+func (g *Ground) Shallows() []Zone { return g.shallows }
+
+func (g *Ground) with(zone Zone) *Ground {
 	closed := &Ground{frame: g.frame, area: g.area, outlines: g.outlines, walls: g.walls, routers: maps.Clone(g.routers)}
 	closed.area.Zones = append(slices.Clip(g.area.Zones), zone)
 	closed.zones = append(slices.Clip(g.zones), geo.NewShape(zone.Polygons...))

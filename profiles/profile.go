@@ -47,6 +47,7 @@ type Area struct {
 	// Stations, if any, are the only places to sample and predict at.
 	Stations []geo.Point `json:"stations,omitempty"`
 	Zones    []Zone      `json:"zones,omitempty"`
+	Foci     []Focus     `json:"foci,omitempty"`
 	Bounds   geo.Bounds  `json:"bounds"`
 	CellM    float64     `json:"cell_m"`
 	MarginM  float64     `json:"margin_m"`

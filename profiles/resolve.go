@@ -124,7 +124,7 @@ func (s *Source) resolve() (*Profile, error) {
 	p.Expect = gp.Expectation{LengthM: r.number("model.length_m", doc.Model.LengthM, 0, positive), NoiseSD: r.number("model.noise_sd", doc.Model.NoiseSD, 0, positive)}
 	p.Components = int(r.number("model.components", doc.Model.Components, 0, Range{Min: 2, Max: 12, Whole: true}))
 	p.Sim.Conditions = r.conditions(doc.Sim)
-	for _, stage := range []func(*Profile, document){r.team, r.area, r.primitiveZones, r.homes, r.simulation} {
+	for _, stage := range []func(*Profile, document){r.team, r.area, r.foci, r.primitiveZones, r.homes, r.simulation} {
 		if stage(p, doc); r.problem != nil {
 			return nil, r.problem
 		}

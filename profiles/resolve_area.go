@@ -244,6 +244,9 @@ func (r *resolver) countVertices(area Area) {
 	for _, zone := range area.Zones {
 		polygons = append(polygons, zone.Polygons...)
 	}
+	for _, focus := range area.Foci {
+		polygons = append(polygons, focus.Polygons...)
+	}
 	if len(verticesOf(polygons)) > MaxVertices {
 		r.check("area", errTooManyVertices)
 	}

@@ -79,6 +79,9 @@ func (d *document) files() []*string {
 	for i := range d.Area.Zones {
 		files = append(files, &d.Area.Zones[i].File)
 	}
+	for i := range d.Area.Foci {
+		files = append(files, &d.Area.Foci[i].File)
+	}
 	return slices.DeleteFunc(files, func(file *string) bool { return *file == "" })
 }
 
@@ -138,7 +141,7 @@ func assign(section any, key, value string) error {
 // given weights. It never replaces a file.
 func (s *Source) Save(path string, robots []Robot, weights partition.Weights) error {
 	doc := s.document
-	doc.Area.Zones, doc.Robots = slices.Clone(doc.Area.Zones), slices.Clone(doc.Robots)
+	doc.Area.Zones, doc.Area.Foci, doc.Robots = slices.Clone(doc.Area.Zones), slices.Clone(doc.Area.Foci), slices.Clone(doc.Robots)
 	doc.Plan.Weights = numbers{}
 	for _, setting := range WeightsOf(weights) {
 		doc.Plan.Weights[setting.Name()] = *WeightOf(&weights, setting)

@@ -26,7 +26,7 @@ func toggle(target screen) func(*Console, int) {
 }
 
 func (c *Console) instruct(robot string, verb mission.Verb) bool {
-	return c.order(view.Order{Instruction: mission.Instruction{Robot: robot, Command: mission.Command{Verb: verb}}})
+	return c.command(robot, mission.Command{Verb: verb})
 }
 
 func (c *Console) control(control view.Control, value float64) {

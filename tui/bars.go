@@ -13,6 +13,9 @@ import (
 func (c *Console) header() string {
 	t, s := &c.theme, &c.snapshot
 	left := t.badge.Render(" fieldfuse ") + " " + t.strong.Render(s.Name) + t.dim.Render(fmt.Sprintf(" %s %s %s %s", t.dot, s.Field, t.dot, s.Planner))
+	if s.Plan.Aim != "" {
+		left += t.dim.Render(" " + t.dot + " " + s.Plan.Aim)
+	}
 	clock := mission.ClockText(s.Clock.TS)
 	if s.Clock.Replay {
 		clock += "/" + mission.ClockText(s.Clock.EndS)

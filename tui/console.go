@@ -60,6 +60,10 @@ type Console struct {
 	askedAt  int
 	drawing  bool
 
+	// outlook is nil until one has come; foreseeing is true while the next is being made.
+	outlook    *outlook
+	foreseeing bool
+
 	prompt *prompt
 	notice notice
 	// awaitingFusion shows the result when it comes; leaving quits once the mission is over.
@@ -106,7 +110,7 @@ func (c *Console) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case frameMsg:
 		c.notice.framesLeft = max(c.notice.framesLeft-1, 0)
 		c.refresh()
-		cmd = nextFrame()
+		cmd = tea.Batch(nextFrame(), c.foresee())
 	case picturesMsg:
 		if c.drawing = false; msg.err != nil {
 			c.complain(msg.err)
@@ -116,6 +120,14 @@ func (c *Console) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		if reflect.DeepEqual(c.asked, c.queries()) {
 			return c, nil // the next frame is soon enough
 		}
+	case outlook:
+		if c.foreseeing = false; msg.err != nil {
+			c.complain(msg.err)
+		}
+		if msg.prospects != nil || msg.err != nil { // else the settings changed before it was begun
+			c.outlook = &msg
+		}
+		return c, nil
 	case tea.KeyPressMsg:
 		c.press(msg)
 	case tea.PasteMsg:

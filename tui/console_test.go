@@ -18,6 +18,9 @@ import (
 	"fieldfuse/profiles"
 )
 
+// ucb keeps quick the tests that are not about tours.
+const ucb = "plan.planner=ucb"
+
 // live returns a mission in setup.
 func live(t testing.TB, name string, overrides ...string) *runner.Runner {
 	t.Helper()
@@ -45,9 +48,9 @@ func live(t testing.TB, name string, overrides ...string) *runner.Runner {
 }
 
 // stored returns a replay that is paused in mid-mission.
-func stored(t testing.TB, name string) *replay.Player {
+func stored(t testing.TB, name string, overrides ...string) *replay.Player {
 	t.Helper()
-	profile, _ := profiles.Load(name)
+	profile, _ := profiles.Load(name, overrides...)
 	folder := t.TempDir()
 	running, err := runner.New(runner.Config{Profile: profile, Seed: 1, Folder: folder, Speed: view.MaxSpeed, AutoStart: true})
 	if err == nil {
@@ -109,12 +112,12 @@ func want(t *testing.T, screen string, texts ...string) {
 func TestAnyKeysAtAnySizeFillTheScreenExactly(t *testing.T) {
 	var names []string
 	for _, b := range keyTable() {
-		names = append(names, slices.DeleteFunc(b.keys, func(key string) bool { return strings.Contains(key, "+") || key == "q" || key == "w" })...)
+		names = append(names, slices.DeleteFunc(b.keys, func(key string) bool { return strings.Contains(key, "+") || key == "q" || strings.EqualFold(key, "w") })...)
 	}
 	random := rand.New(rand.NewPCG(1, 1))
-	for i, m := range []view.Mission{live(t, "demo"), live(t, "ozone"), stored(t, "demo"), stored(t, "ozone")} {
+	for i, m := range []view.Mission{live(t, "demo", ucb), live(t, "demo", brief...), live(t, "ozone"), stored(t, "demo", brief...), stored(t, "ozone")} {
 		c := New(m, i%2 == 1)
-		for range 250 {
+		for range 200 {
 			width, height := random.IntN(170), random.IntN(50)
 			c.send(tea.WindowSizeMsg{Width: width, Height: height})
 			screen := c.keys(names[random.IntN(len(names))])
@@ -131,8 +134,8 @@ func TestAnyKeysAtAnySizeFillTheScreenExactly(t *testing.T) {
 }
 
 func TestNoTwoKeysClash(t *testing.T) {
-	for _, c := range []*Console{sized(live(t, "demo"), 80, 24), sized(stored(t, "demo"), 80, 24)} {
-		for key := range strings.FieldsSeq("? esc enter y space e esc left v H") {
+	for _, c := range []*Console{sized(live(t, "demo", brief...), 80, 24), sized(stored(t, "demo", ucb), 80, 24)} {
+		for key := range strings.FieldsSeq("? esc a z esc enter y space e esc left v H") {
 			c.keys(key)
 			var active []string
 			for _, b := range keyTable() {
@@ -152,7 +155,7 @@ func TestEveryKeyIsInTheManualAndTheHelp(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := sized(live(t, "demo"), 80, 24)
+	c := sized(live(t, "demo", ucb), 80, 24)
 	help := c.keys("?")
 	for _, b := range keyTable() {
 		if want(t, help, b.help); !strings.Contains(string(manual), "`"+b.shown(&c.theme)+"`") {
@@ -162,7 +165,7 @@ func TestEveryKeyIsInTheManualAndTheHelp(t *testing.T) {
 }
 
 func TestEditingAPrimitiveRedrawsThePartition(t *testing.T) {
-	c := sized(live(t, "demo"), 80, 24)
+	c := sized(live(t, "demo", ucb), 80, 24)
 	cell := func() (pixels int) {
 		for _, owner := range c.pictures[0].Planes[0] {
 			if owner == 0 {
@@ -179,7 +182,7 @@ func TestEditingAPrimitiveRedrawsThePartition(t *testing.T) {
 }
 
 func TestANamedPrimitiveIsEditedInSetupAndInFlight(t *testing.T) {
-	c := sized(live(t, "demo", `plan.primitive=[{name="gait",type="distance"}]`), 80, 24)
+	c := sized(live(t, "demo", ucb, `plan.primitive=[{name="gait",type="distance"}]`), 80, 24)
 	cell := func() int {
 		return len(slices.DeleteFunc(slices.Clone(c.pictures[0].Planes[0]), func(owner float64) bool { return owner != 2 }))
 	}
@@ -196,7 +199,7 @@ func TestANamedPrimitiveIsEditedInSetupAndInFlight(t *testing.T) {
 }
 
 func TestHoldAllWorksThroughAQuestionButNotByPaste(t *testing.T) {
-	c := sized(live(t, "demo"), 80, 24)
+	c := sized(live(t, "demo", ucb), 80, 24)
 	c.keys("enter y space")
 	if c.send(tea.PasteMsg{Content: "HRq"}); c.anyStopped() || c.prompt != nil {
 		t.Error("pasted text was taken as keys")
@@ -207,7 +210,7 @@ func TestHoldAllWorksThroughAQuestionButNotByPaste(t *testing.T) {
 }
 
 func TestReplayShowsEveryLayerAndTheResult(t *testing.T) {
-	c := sized(stored(t, "demo"), 120, 40)
+	c := sized(stored(t, "demo", ucb), 120, 40)
 	want(t, c.keys("up up"), "REPLAY", "FuDGE mean", "mean ", " sd ", "RMSE", "100 m")
 	for _, title := range []string{"uncertainty", "tortoise's own map", "Partition", "FuDGE weight of tortoise", "Truth", "FuDGE error"} {
 		want(t, c.keys("l"), title)

@@ -10,6 +10,7 @@ import (
 
 	"fieldfuse/core/geo"
 	"fieldfuse/core/partition"
+	"fieldfuse/core/plan"
 	"fieldfuse/mission"
 	"fieldfuse/mission/view"
 	"fieldfuse/profiles"
@@ -61,7 +62,7 @@ func (c *Console) value(setting profiles.Setting) float64 {
 
 func (c *Console) set(value float64) bool {
 	command := mission.Command{Verb: mission.Set, Setting: c.editable()[c.setting], Value: value}
-	return c.order(view.Order{Instruction: mission.Instruction{Robot: c.snapshot.Robots[c.robot].Name, Command: command}})
+	return c.command(c.snapshot.Robots[c.robot].Name, command)
 }
 
 func (c *Console) openEditor(int) { c.screen, c.editing = mapScreen, true }
@@ -153,8 +154,12 @@ func (c *Console) editorNotes(width int) (lines []string) {
 		}
 	}
 	setting, robot := c.editable()[c.setting], c.snapshot.Robots[c.robot]
-	if !slices.Contains(profiles.Budgets, setting) && c.snapshot.Planner != "ucb" {
-		add(t.warn.Render, c.snapshot.Planner+" does not use the partition.")
+	switch planner := c.snapshot.Planner; {
+	case slices.Contains(profiles.Budgets, setting), planner == "ucb":
+	case planner == plan.Tour:
+		add(t.dim.Render, "Changes here bias who goes where.")
+	default:
+		add(t.warn.Render, planner+" does not use the partition.")
 	}
 	add(t.dim.Render, c.explain(setting))
 	lines = append(lines, "")
@@ -168,6 +173,13 @@ func (c *Console) editorNotes(width int) (lines []string) {
 	add(t.dim.Render, fmt.Sprintf("Link %s. %s, and comes home with %g%% in reserve.", profiles.Printable(robot.Link), sampling, robot.ReservePct))
 	if legM := robot.Home.DistanceTo(robot.Gate); legM >= 0.5 {
 		add(t.dim.Render, fmt.Sprintf("A straight leg of %.0f m joins its home to open ground.", legM))
+	}
+	if c.inSetup() && c.snapshot.Plan.Tours {
+		if robot.HomeAtLaunch {
+			add(t.warn.Render, "It has no home yet, so its route will be planned again from where it stands at the start.")
+		}
+		lines = append(lines, "")
+		add(t.dim.Render, "The expected sd is what the routes leave unknown, as a share of the field's own sd. Below the map is its mean with every budget scaled.")
 	}
 	return lines
 }

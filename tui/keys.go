@@ -51,9 +51,12 @@ func keyTable() []binding {
 		{keys: keys("x"), label: "set failsafe", help: "set the link-loss failsafe", group: preflightGroup, when: offers(robotlink.SetFailsafe), do: remedy(robotlink.SetFailsafe)},
 		{keys: keys("u"), label: "fence", help: "upload the fence", group: preflightGroup, when: offers(robotlink.UploadFence), do: remedy(robotlink.UploadFence)},
 		{keys: keys("c"), label: "checks", help: "checks, or back to the team", group: preflightGroup, when: (*Console).hasPreflight, do: toggle(preflightScreen)},
+		{keys: keys("i b U"), label: "focus, zone, undo", help: "focus, zone at cursor; undo", group: ordersGroup, when: (*Console).canMark, do: (*Console).mark},
+		{keys: keys("s"), label: "send", help: "send one robot to the cursor", group: ordersGroup, when: (*Console).canSend, do: (*Console).sendRobot},
 		{keys: keys("up down"), show: "↑↓", label: "choose", help: "choose a setting", group: settingGroup, when: editor, do: (*Console).chooseSetting},
 		{keys: keys("left right"), show: "←→", label: "adjust", help: "lower or raise it", group: settingGroup, when: editor, do: (*Console).nudgeSetting},
 		{keys: keys("e"), label: "type", help: "type its value", group: settingGroup, when: editor, do: (*Console).typeSetting},
+		{keys: keys("a"), label: "aim", help: "in setup, take the cursor", group: mapGroup, when: (*Console).canAim, do: (*Console).aim},
 		{keys: keys("esc"), label: "back", help: "go back", group: consoleGroup, when: (*Console).canGoBack, do: (*Console).goBack},
 		{keys: keys("R"), label: "recall all", help: "recall every robot", group: ordersGroup, when: flying, urgent: true, do: all(mission.Recall)},
 		{keys: keys("space p"), show: "space", label: "pause", help: "pause or play", group: clockGroup, when: (*Console).clockRuns, do: (*Console).togglePause},
@@ -63,6 +66,7 @@ func keyTable() []binding {
 		{keys: keys("e"), label: "edit", help: "edit in mid-mission", group: settingGroup, when: (*Console).canOpenEditor, do: (*Console).openEditor},
 		{keys: keys("shift+tab tab"), show: "tab", label: "robot", help: "next robot", group: consoleGroup, do: (*Console).cycleRobot},
 		{keys: keys("w"), label: "save", help: "save them as a profile", group: settingGroup, when: (*Console).canSave, do: (*Console).save},
+		{keys: keys("W"), label: "export", help: "write the routes as .plan", group: settingGroup, when: (*Console).canExport, do: (*Console).exportRoutes},
 		{keys: keys("v"), label: "side by side", help: "all maps side by side", group: mapGroup, when: (*Console).started, do: toggle(sideBySideScreen)},
 		{keys: keys("o"), label: "result", help: "the latest fusion", group: mapGroup, when: (*Console).hasResult, do: toggle(resultScreen)},
 		{keys: keys("h g r"), label: "hold, resume, recall one", help: "hold, resume, recall one", group: ordersGroup, when: flying,
@@ -70,8 +74,8 @@ func keyTable() []binding {
 		{keys: keys("- + _ ="), show: "- +", label: "speed", help: "slower, faster", group: clockGroup, when: (*Console).controlsClock, do: (*Console).changeSpeed},
 		{keys: keys("m"), label: "method", help: "FuDGE, gPoE, pooled, mixture", group: mapGroup, when: (*Console).started, do: (*Console).cycleMethod},
 		{keys: keys("left right down up"), show: "←→↑↓", label: "cursor", help: "move the cursor", group: mapGroup, when: (*Console).cursorActive, do: (*Console).moveCursor},
-		{keys: keys("Z z"), show: "z Z", label: "zoom", help: "zoom in, out", group: mapGroup, when: onMap, do: (*Console).changeZoom},
-		{keys: keys("t"), label: "tracks", help: "hide or show tracks", group: mapGroup, when: (*Console).started, do: func(c *Console, _ int) { c.hideTracks = !c.hideTracks }},
+		{keys: keys("Z z"), show: "z Z", label: "zoom", help: "zoom in, out", group: mapGroup, when: (*Console).canZoom, do: (*Console).changeZoom},
+		{keys: keys("t"), label: "tracks", help: "hide or show tracks, routes", group: mapGroup, do: func(c *Console, _ int) { c.hideTracks = !c.hideTracks }},
 		{keys: keys("1 2 3 4 5 6 7 8 9"), show: "1-9", help: "that robot", group: consoleGroup, do: func(c *Console, key int) { c.robot = min(key, len(c.snapshot.Robots)-1) }},
 		{keys: keys("?"), help: "this help", group: consoleGroup, do: toggle(helpScreen)},
 		{keys: keys("q"), help: "quit, bringing robots home", group: consoleGroup, do: func(c *Console, _ int) { c.quit(true) }},
@@ -110,8 +114,13 @@ func (c *Console) onMap() bool     { return c.screen == mapScreen && c.started()
 func (c *Console) canStart() bool  { return c.inSetup() && c.screen != helpScreen }
 func (c *Console) hasResult() bool { return c.snapshot.Fusion != nil || c.snapshot.Phase.Over() }
 
-func (c *Console) editorActive() bool  { return c.screen == mapScreen && c.showsEditor() }
-func (c *Console) cursorActive() bool  { return c.onMap() && !c.showsEditor() }
+func (c *Console) editorActive() bool { return c.screen == mapScreen && !c.cursorActive() }
+func (c *Console) canZoom() bool {
+	return c.onMap() || c.cursorActive() || c.screen == mapScreen && c.zoom > 0
+}
+func (c *Console) cursorActive() bool {
+	return c.screen == mapScreen && (!c.showsEditor() || c.inSetup() && c.cursor != nil)
+}
 func (c *Console) canOpenEditor() bool { return c.flying() && !c.editorActive() }
 
 // canSave is false while robots are out, when a capital H must hold them rather than spell a name.

@@ -139,7 +139,7 @@ func (c *Console) mapScreenBody(l layout) block {
 	if l.experts.height > 0 {
 		experts, kind := c.pictureFor(c.expertsQuery(l.experts)), picture.Query.Layers[0].Kind
 		var shared *heatmap.Scale
-		if kind == view.Mean || kind == view.Own || kind == view.Truth {
+		if showsField(kind) {
 			alike = experts.Planes
 			scale, _ := c.scaleFor(kind, slices.Concat(picture.Planes, alike)...)
 			shared = &scale

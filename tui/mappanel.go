@@ -25,8 +25,11 @@ func (c *Console) layers() []view.Kind {
 
 func (c *Console) cycleLayer(key int) { c.layer = cycle(c.layers(), c.layer, direction(key)) }
 
-// shownLayer is the partition while its settings are being edited.
+// shownLayer is the partition while its settings are being edited, and in setup what the tours will leave unknown.
 func (c *Console) shownLayer() view.Layer {
+	if c.inSetup() && c.snapshot.Plan.Tours && c.setting < len(profiles.Budgets) {
+		return view.Layer{Kind: view.Expected}
+	}
 	if c.inSetup() || c.editing && c.setting >= len(profiles.Budgets) {
 		return view.Layer{Kind: view.Partition}
 	}
@@ -75,6 +78,7 @@ func (c *Console) layerName(layer view.Layer) string {
 		view.Own:         robot + "'s own map",
 		view.Partition:   "Partition",
 		view.Weight:      "FuDGE weight of " + robot,
+		view.Expected:    "Routes and expected sd",
 		view.Truth:       "Truth",
 		view.Error:       layer.Method.Title() + " error",
 	}[layer.Kind]
@@ -92,13 +96,15 @@ func (c *Console) mapPanel(picture view.Picture, alike [][]float64, outer size) 
 	title := t.title.Render(c.layerName(layer))
 	if index := slices.Index(c.layers(), layer.Kind); c.started() {
 		title += t.dim.Render(fmt.Sprintf(" %d/%d", index+1, len(c.layers())))
+	} else if c.snapshot.Plan.Current {
+		title += t.dim.Render(" "+t.dot+" mean sd ") + percent(c.snapshot.Plan.ExpectedSD)
 	}
 	width := textWidth(outer)
 	ruler := t.dim.Render(heatmap.Ruler(picture.Query.Pixels, min(width/5, 20), t.ascii) + t.either(" ↑N", " ^N"))
 	legend := t.dim.Render("no samples yet")
 	if room := width - ansi.StringWidth(ruler) - 2; layer.Kind == view.Partition {
 		legend = c.partitionLegend(room)
-	} else if hasScale {
+	} else if hasScale || layer.Kind == view.Expected {
 		legend = c.legend(layer.Kind, scale, room)
 	}
 	footer := t.fill([]string{t.ends(legend, ruler, width), c.reading(picture, scale, width)}, size{outer.inner().width, mapFooterLines})
@@ -107,7 +113,9 @@ func (c *Console) mapPanel(picture view.Picture, alike [][]float64, outer size) 
 
 func (c *Console) legend(kind view.Kind, scale heatmap.Scale, width int) string {
 	low, high := scale.Label(scale.Low), scale.Label(scale.High)
-	if kind != view.Weight && c.snapshot.Unit != "" {
+	if kind == view.Expected {
+		high = percent(scale.High)
+	} else if kind != view.Weight && c.snapshot.Unit != "" {
 		high += " " + c.snapshot.Unit
 	}
 	return low + " " + scale.Bar(min(width-ansi.StringWidth(low+high)-2, 40), c.theme.ascii) + " " + high
@@ -128,12 +136,10 @@ func (c *Console) partitionLegend(width int) string {
 // reading is the place, mean and sd under the cursor, or else a key to the symbols.
 func (c *Console) reading(picture view.Picture, scale heatmap.Scale, width int) string {
 	t := &c.theme
-	if c.cursor == nil {
-		key := t.either("⌂ home  ◎ goal  • sample  ╱ zone", "H home  X goal  o sample  / zone")
-		if c.inSetup() {
-			key = t.either("⌂ home  ╱ zone", "H home  / zone")
-		}
-		return t.dim.Render(key)
+	if c.cursor == nil && c.inSetup() {
+		return c.symbolKey(picture, c.outlookLine(), width)
+	} else if c.cursor == nil {
+		return c.symbolKey(picture, "", width)
 	}
 	at, pixels := c.snapshot.Frame.ToUser(*c.cursor), picture.Query.Pixels
 	precision := pixels.Cell.X / 2
@@ -146,8 +152,10 @@ func (c *Console) reading(picture view.Picture, scale heatmap.Scale, width int) 
 			t.dim.Render(" sd ") + heatmap.Number(probe.SD, probe.SD/10) + " " + c.snapshot.Unit
 	}
 	col, row := pixels.Locate(*c.cursor)
-	if kind, plane := picture.Query.Layers[0].Kind, picture.Planes[0]; plane != nil && slices.Contains([]view.Kind{view.Weight, view.Truth, view.Error}, kind) {
-		if value := plane[row*pixels.Cols+col]; !math.IsNaN(value) {
+	if kind, plane := picture.Query.Layers[0].Kind, picture.Planes[0]; plane != nil && slices.Contains([]view.Kind{view.Weight, view.Truth, view.Error, view.Expected}, kind) {
+		if value := plane[row*pixels.Cols+col]; kind == view.Expected && !math.IsNaN(value) {
+			text += t.dim.Render("  expected sd ") + percent(value)
+		} else if !math.IsNaN(value) {
 			text += t.dim.Render("  "+string(kind)+" ") + scale.Label(value)
 		}
 	}

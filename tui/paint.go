@@ -35,6 +35,8 @@ func (c *Console) scaleFor(kind view.Kind, planes ...[]float64) (heatmap.Scale, 
 	switch kind {
 	case view.Uncertainty:
 		scale.Low, scale.Palette = 0, palette.Magma
+	case view.Expected:
+		scale = heatmap.Scale{Low: 0, High: 1, Palette: doubtShades}
 	case view.Weight:
 		scale = heatmap.Scale{Low: 0, High: 1, Palette: palette.Magma}
 	case view.Error:
@@ -69,6 +71,7 @@ func (c *Console) paint(picture view.Picture, plane int, scale heatmap.Scale) *h
 	if !c.hideTracks {
 		canvas.Hatch(inZone, zoneGlyph, zoneRed)
 	}
+	c.drawContour(canvas, picture, plane)
 	return canvas
 }
 
@@ -85,6 +88,7 @@ func (c *Console) overlay(canvas *heatmap.Canvas, picture view.Picture, only int
 		for _, station := range picture.Stations {
 			canvas.Mark(station, stationGlyph, heatmap.Style{Ink: white})
 		}
+		each(func(i int, _ *view.Robot, _ heatmap.Style) { c.drawTour(canvas, picture, i) })
 		each(func(i int, robot *view.Robot, style heatmap.Style) {
 			if picture.Tracks != nil {
 				// The selected robot's whole track; the others' would hide the map.
@@ -93,6 +97,9 @@ func (c *Console) overlay(canvas *heatmap.Canvas, picture view.Picture, only int
 			canvas.Path(append([]geo.Point{robot.At}, robot.Route...), 3, white, 0)
 			canvas.Path([]geo.Point{robot.Home, robot.Gate}, 1, white, '\'')
 		})
+		for _, outline := range picture.Foci {
+			canvas.Path(outline, 1, focusGold, '$')
+		}
 	}
 	each(func(i int, _ *view.Robot, style heatmap.Style) {
 		if picture.Samples != nil && !c.hideTracks {

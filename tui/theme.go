@@ -28,6 +28,7 @@ var (
 	black      = palette.Hex(0x101014)
 	white      = palette.Hex(0xffffff)
 	zoneRed    = palette.Hex(0xff5555)
+	focusGold  = palette.Hex(0xffe14d)
 	emptyGrey  = palette.Hex(0x2b2d38)
 	accentTeal = palette.Hex(0x2fb5a8)
 )

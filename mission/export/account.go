@@ -17,6 +17,13 @@ func accountOf(s *mission.State, summary Summary) Account {
 		Title: summary.Name, Method: summary.Method, Scores: summary.Scores, TruthRMSE: summary.TruthRMSE, Screening: summary.Screening,
 		About: fmt.Sprintf("%s of %s, planned by %s; %s after %s.", kind, counted(len(s.Robots), "robot"), summary.Planner, summary.State, mission.ClockText(s.TS)),
 	}
+	for _, mark := range s.Marks {
+		at, what := s.Profile.Frame.ToUser(mark.Centre), "a zone"
+		if !mark.Zone {
+			what = "a focus of weight " + label(mark.Weight)
+		}
+		account.About += fmt.Sprintf(" The operator added %s, of radius %s, at %.8g, %.8g.", what, lengthText(mark.RadiusM), at.X, at.Y)
+	}
 	for i, robot := range summary.Robots {
 		ending := "home"
 		if !robot.Home {

@@ -41,7 +41,7 @@ type Fleet struct {
 // Open opens every link, and sends nothing. A port that cannot be opened is tried again and again,
 // unless no robot has one that can.
 func Open(profile *profiles.Profile, seed, missionID uint64) (*Fleet, error) {
-	if err := check(profile); err != nil {
+	if err := Check(profile); err != nil {
 		return nil, err
 	}
 	f := &Fleet{profile: profile, seed: seed, missionID: missionID, epoch: 1, Simulated: map[int]*sim.Robot{}}
@@ -133,8 +133,8 @@ func (f *Fleet) logOf(robot int) func(nowS float64, frame []byte) {
 	}
 }
 
-// check refuses what only the link layer can judge, before any port is opened.
-func check(profile *profiles.Profile) error {
+// Check refuses what only the link layer can judge, before any port is opened.
+func Check(profile *profiles.Profile) error {
 	forward, err := port.ParseAddress(profile.Station.Forward)
 	if profile.Station.Forward != "" && (err != nil || forward.Scheme != port.UDP) {
 		return profiles.Refuse(profile.Source.Name, "station.forward is %q; write udp:HOST:PORT, or udp:14550 for this machine", profile.Station.Forward)

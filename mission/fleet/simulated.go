@@ -69,7 +69,7 @@ func NewServer(profile *profiles.Profile, seed uint64, firstUDPPort int) (*Serve
 	if profile.Field.Truth == nil {
 		return nil, profiles.Refuse(profile.Source.Name, "field.truth is missing, and a simulated robot has nothing to read; name a grid or a table of stations")
 	}
-	if err := check(profile); err != nil {
+	if err := Check(profile); err != nil {
 		return nil, err
 	}
 	s, simulated := &Server{}, simulator(profile, seed)

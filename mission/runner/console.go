@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"fieldfuse/mission"
+	"fieldfuse/mission/export"
 	"fieldfuse/mission/view"
 	"fieldfuse/profiles"
 )
@@ -41,6 +42,10 @@ func (r *Runner) Order(order view.Order) error {
 	if order.Control == view.SaveProfile {
 		return r.saveProfile(order.Path)
 	}
+	if order.Control == view.SaveRoutes {
+		_, err := export.Routes(order.Path, r.State())
+		return err
+	}
 	reply := make(chan error, 1)
 	select {
 	case r.requests <- request{order, reply}:
@@ -63,7 +68,7 @@ func (r *Runner) saveProfile(path string) error {
 	for i := range robots {
 		robots[i] = state.Robots[i].Robot
 	}
-	return r.config.Profile.Source.Save(path, robots, state.Weights)
+	return r.config.Profile.SourceWith(state.Marks).Save(path, robots, state.Weights)
 }
 
 func (r *Runner) handle(order view.Order) error {

@@ -31,6 +31,7 @@ type Snapshot struct {
 	Revision int
 	Clock    Clock
 	Weights  partition.Weights
+	Plan     Plan
 	Robots   []Robot
 	Samples  int
 	// Log holds the latest lines, oldest first.
@@ -126,7 +127,7 @@ func (v *Viewer) Snapshot(s *mission.State, clock Clock, telemetry []robotlink.T
 		Name: profiles.Printable(profile.Name), Field: profiles.Printable(profile.Field.Name), Unit: profiles.Printable(profile.Field.Unit),
 		Planner: profiles.Printable(profile.Plan.Planner), Frame: profile.Frame, Bounds: profile.Area.Bounds,
 		Simulated: profile.Simulated(), HasTruth: v.truth != nil,
-		Phase: s.Phase, Revision: s.N, Clock: clock, Weights: s.Weights, Samples: len(s.Samples),
+		Phase: s.Phase, Revision: s.N, Clock: clock, Weights: s.Weights, Plan: planOf(s), Samples: len(s.Samples),
 		Log:     s.Log[max(len(s.Log)-logLines, 0):],
 		Methods: s.Data().Methods(),
 		Fusing:  s.Phase == mission.Running && (s.FuseWanted || s.AllParked()),
@@ -154,7 +155,7 @@ func describe(s *mission.State, i int) Robot {
 	r := &s.Robots[i]
 	robot := Robot{Robot: r.Robot, At: r.At, Gate: r.Home, Route: r.Route, Used: r.Used, Rejected: r.Rejected, BatteryPct: r.BatteryPct}
 	robot.Resumable = r.Parked == nil && (r.Held || r.Homing != nil && r.Homing.Cause == mission.Recalled)
-	if base, err := s.Profile.Ground.Base(r.Robot); err == nil {
+	if base, err := s.Ground.Firm().Base(r.Robot); err == nil {
 		robot.Gate = base.Gate
 	}
 	if r.Goal != nil {

@@ -6,6 +6,7 @@ import (
 	"fieldfuse/core/fusion"
 	"fieldfuse/core/geo"
 	"fieldfuse/mission"
+	"fieldfuse/mission/planning"
 	"fieldfuse/robotlink"
 )
 
@@ -32,6 +33,8 @@ const (
 	Seek Control = "seek"
 	// SaveProfile writes the profile, with its changes, to Order.Path.
 	SaveProfile Control = "save"
+	// SaveRoutes writes each robot's route for QGroundControl, to the folder or file Order.Path.
+	SaveRoutes Control = "routes"
 	// Remedy does Order.Remedy, during setup, to each robot whose preflight offers it.
 	Remedy Control = "remedy"
 	// Finish ends the mission as soon as every robot can be brought home.
@@ -62,6 +65,8 @@ const (
 	Truth  Kind = "truth"
 	// Error is the fused mean less the truth.
 	Error Kind = "error"
+	// Expected is the sd that the tours will leave, as a share of the field's.
+	Expected Kind = "expected"
 )
 
 // Layer names a map.
@@ -83,6 +88,8 @@ type Query struct {
 	Probe *geo.Point
 	// Score asks for every method's error against the truth.
 	Score bool
+	// Outlook asks, in setup, for that alone. It plans the mission several times, beside other queries.
+	Outlook bool
 }
 
 // Ground says what a pixel is.
@@ -105,7 +112,10 @@ type Picture struct {
 	Tracks   [][]geo.Point
 	Samples  [][]geo.Point
 	Stations []geo.Point
-	Probe    *Reading
+	// Tours holds the route that each robot has yet to take, and Foci the outlines of what counts for more.
+	Tours, Foci [][]geo.Point
+	Outlook     []planning.Prospect
+	Probe       *Reading
 	// Errors is the map's error after each of a rising number of samples: against the truth if
 	// there is one, else cross-validated.
 	Errors []ErrorAt

@@ -31,6 +31,7 @@ type Viewer struct {
 	mutex   sync.Mutex
 	advisor planning.Advisor
 	history history
+	drawn   []drawnTour
 	// canvases holds the latest viewports, and canvas is the one in use.
 	canvases map[geo.Grid]*canvas
 	canvas   *canvas
@@ -48,6 +49,9 @@ type canvas struct {
 	points []geo.Point
 	// atlas holds the present team's maps there, or nil.
 	atlas *model.Atlas
+	// expected holds the sd that the tours expectedOf will leave there.
+	expected   []float64
+	expectedOf *mission.Tours
 }
 
 type teamKey struct {
@@ -57,7 +61,7 @@ type teamKey struct {
 
 // NewViewer returns a viewer for a mission. The profile is the one with the truth, if there is any.
 func NewViewer(profile *profiles.Profile) *Viewer {
-	v := &Viewer{canvases: map[geo.Grid]*canvas{}}
+	v := &Viewer{canvases: map[geo.Grid]*canvas{}, drawn: make([]drawnTour, len(profile.Robots))}
 	// A real robot reads the real field, whatever truth the profile names for rehearsals.
 	if truth := profile.Field.Truth; truth != nil && profile.Simulated() {
 		v.truth = truth.Reader()
@@ -69,20 +73,24 @@ func NewViewer(profile *profiles.Profile) *Viewer {
 
 // Query draws a state. A panic in the mathematics comes back as an error.
 func (v *Viewer) Query(s *mission.State, query Query) (picture Picture, err error) {
-	if pixels := query.Pixels; min(pixels.Cols, pixels.Rows) < 1 || pixels.Len() > maxPixels || !(pixels.Cell.X > 0) {
-		return picture, fmt.Errorf("a picture of %d × %d pixels cannot be drawn", pixels.Cols, pixels.Rows)
-	}
-	v.mutex.Lock()
-	defer v.mutex.Unlock()
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("drawing the map failed: %v", cause)
 		}
 	}()
+	if query.Outlook {
+		return outlookOf(s)
+	}
+	if pixels := query.Pixels; min(pixels.Cols, pixels.Rows) < 1 || pixels.Len() > maxPixels || !(pixels.Cell.X > 0) {
+		return picture, fmt.Errorf("a picture of %d × %d pixels cannot be drawn", pixels.Cols, pixels.Rows)
+	}
+	v.mutex.Lock()
+	defer v.mutex.Unlock()
 	v.update(s, query.Pixels)
 	picture = Picture{
 		Query: query, Ground: v.canvas.ground, Stations: geo.Thin(s.Profile.Area.Stations, maxMarks),
 		Samples: make([][]geo.Point, len(s.Robots)), Errors: v.history.errors(s, query.Method), Probe: v.probe(query),
+		Tours: v.tours(s), Foci: outlinesOf(s.Foci()),
 	}
 	if query.Score && v.team != nil && v.scorer != nil {
 		picture.TruthRMSE = v.score()
@@ -163,6 +171,8 @@ func (v *Viewer) values(s *mission.State, layer Layer) ([]float64, error) {
 	case layer.Kind == Partition:
 		owners, err := v.advisor.Owners(s, v.canvas.points)
 		return each(owners, func(_, owner int) (float64, bool) { return float64(owner), owner != partition.Nobody }), err
+	case layer.Kind == Expected:
+		return v.expected(s)
 	case layer.Kind == Truth && v.truth != nil:
 		return each(v.canvas.points, func(_ int, p geo.Point) (float64, bool) { return v.truth(p) }), nil
 	case v.canvas.atlas == nil:
