@@ -26,6 +26,9 @@ func (a *Advisor) appraise(s *mission.State, p *tour.Problem, robots []int, samp
 			p.Worth[site] *= interest
 		}
 	}
+	for site, importance := range profiles.Importance(s.Foci(), p.Sites.At) {
+		p.Worth[site] *= importance
+	}
 	for member, liking := range a.likings(s, robots, mean) {
 		p.Robots[member].Liking = liking
 	}
