@@ -97,15 +97,20 @@ func (c *Console) mapPanel(picture view.Picture, alike [][]float64, outer size) 
 	if index := slices.Index(c.layers(), layer.Kind); c.started() {
 		title += t.dim.Render(fmt.Sprintf(" %d/%d", index+1, len(c.layers())))
 	} else if c.snapshot.Plan.Current {
-		title += t.dim.Render(" "+t.dot+" mean sd ") + percent(c.snapshot.Plan.ExpectedSD)
+		if layer.Kind != view.Expected {
+			title += t.dim.Render(" " + t.dot + " expected sd")
+		}
+		title += " " + percent(c.snapshot.Plan.ExpectedSD)
 	}
 	width := textWidth(outer)
 	ruler := t.dim.Render(heatmap.Ruler(picture.Query.Pixels, min(width/5, 20), t.ascii) + t.either(" ↑N", " ^N"))
 	legend := t.dim.Render("no samples yet")
 	if room := width - ansi.StringWidth(ruler) - 2; layer.Kind == view.Partition {
 		legend = c.partitionLegend(room)
-	} else if hasScale || layer.Kind == view.Expected {
+	} else if hasScale {
 		legend = c.legend(layer.Kind, scale, room)
+	} else if layer.Kind == view.Expected {
+		legend = ""
 	}
 	footer := t.fill([]string{t.ends(legend, ruler, width), c.reading(picture, scale, width)}, size{outer.inner().width, mapFooterLines})
 	return t.box(title, append(centre(canvas.Lines(), picture.Query.Pixels.Cols, mapSpace(outer)), footer...), outer)
@@ -114,7 +119,7 @@ func (c *Console) mapPanel(picture view.Picture, alike [][]float64, outer size) 
 func (c *Console) legend(kind view.Kind, scale heatmap.Scale, width int) string {
 	low, high := scale.Label(scale.Low), scale.Label(scale.High)
 	if kind == view.Expected {
-		high = percent(scale.High)
+		low, high = percent(scale.Low), percent(scale.High)
 	} else if kind != view.Weight && c.snapshot.Unit != "" {
 		high += " " + c.snapshot.Unit
 	}
@@ -137,7 +142,7 @@ func (c *Console) partitionLegend(width int) string {
 func (c *Console) reading(picture view.Picture, scale heatmap.Scale, width int) string {
 	t := &c.theme
 	if c.cursor == nil && c.inSetup() {
-		return c.symbolKey(picture, c.outlookLine(), width)
+		return c.symbolKey(picture, c.outlookLine(width), width)
 	} else if c.cursor == nil {
 		return c.symbolKey(picture, "", width)
 	}

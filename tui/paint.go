@@ -36,7 +36,7 @@ func (c *Console) scaleFor(kind view.Kind, planes ...[]float64) (heatmap.Scale, 
 	case view.Uncertainty:
 		scale.Low, scale.Palette = 0, palette.Magma
 	case view.Expected:
-		scale = heatmap.Scale{Low: 0, High: 1, Palette: doubtShades}
+		scale.Palette = doubtShades
 	case view.Weight:
 		scale = heatmap.Scale{Low: 0, High: 1, Palette: palette.Magma}
 	case view.Error:

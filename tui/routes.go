@@ -36,7 +36,7 @@ func (c *Console) drawTour(canvas *heatmap.Canvas, picture view.Picture, robot i
 	}
 	backwards := slices.Clone(path[1:])
 	slices.Reverse(backwards)
-	canvas.Path(recent(backwards, path[0], picture.Query.Pixels, robot == c.robot), 3, palette.Blend(robotColour(robot), white, 0.5), tourInk(robot))
+	canvas.Path(recent(backwards, path[0], picture.Query.Pixels, robot == c.robot), 2, palette.Blend(robotColour(robot), white, 0.35), tourInk(robot))
 }
 
 // drawContour draws where a map of the field crosses the objective's threshold.
@@ -83,7 +83,7 @@ func (c *Console) foresee() tea.Cmd {
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 
 // outlookLine is the foot of the map in setup.
-func (c *Console) outlookLine() string {
+func (c *Console) outlookLine(width int) string {
 	t, plan := &c.theme, c.snapshot.Plan
 	switch {
 	case !plan.Tours:
@@ -97,6 +97,9 @@ func (c *Console) outlookLine() string {
 	}
 	line := t.dim.Render("budget")
 	for _, prospect := range c.outlook.prospects {
+		if width < 10*len(c.outlook.prospects) && prospect.BudgetTimes == 1 {
+			continue // the title has it
+		}
 		line += t.dim.Render(fmt.Sprintf(" %s%g ", t.either("×", "x"), prospect.BudgetTimes)) + t.strong.Render(percent(prospect.ExpectedSD))
 	}
 	return line
