@@ -36,7 +36,9 @@ func (c *Console) scaleFor(kind view.Kind, planes ...[]float64) (heatmap.Scale, 
 	case view.Uncertainty:
 		scale.Low, scale.Palette = 0, palette.Magma
 	case view.Expected:
-		scale.Palette = doubtShades
+		if scale.Palette = doubtShades; c.theme.ascii {
+			scale.High = max(scale.High, 1) // so that less of it is heavy ink, which would hide the routes
+		}
 	case view.Weight:
 		scale = heatmap.Scale{Low: 0, High: 1, Palette: palette.Magma}
 	case view.Error:
