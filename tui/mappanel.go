@@ -96,11 +96,11 @@ func (c *Console) mapPanel(picture view.Picture, alike [][]float64, outer size) 
 	title := t.title.Render(c.layerName(layer))
 	if index := slices.Index(c.layers(), layer.Kind); c.started() {
 		title += t.dim.Render(fmt.Sprintf(" %d/%d", index+1, len(c.layers())))
-	} else if c.snapshot.Plan.Current {
+	} else if c.snapshot.Plan.Current && picture.ExpectedSD > 0 {
 		if layer.Kind != view.Expected {
 			title += t.dim.Render(" " + t.dot + " expected sd")
 		}
-		title += " " + percent(c.snapshot.Plan.ExpectedSD)
+		title += " " + percent(picture.ExpectedSD)
 	}
 	width := textWidth(outer)
 	ruler := t.dim.Render(heatmap.Ruler(picture.Query.Pixels, min(width/5, 20), t.ascii) + t.either(" ↑N", " ^N"))

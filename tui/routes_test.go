@@ -31,7 +31,7 @@ func TestSetupShowsRoutesAndWhatMoreBudgetWouldBuy(t *testing.T) {
 	want(t, c.planned(), "Routes and expected sd", "contour at 500 m", "a-c route", "aa", "bb", "cc", "trying other budgets")
 	c.foreseeing = false // planned dropped that command
 	c.Update(c.foresee()())
-	want(t, c.keys(""), "x1 "+percent(c.snapshot.Plan.ExpectedSD))
+	want(t, c.keys(""), "x1 "+percent(c.pictures[0].ExpectedSD))
 	if p := c.outlook.prospects; len(p) != 4 || !(p[0].ExpectedSD > p[1].ExpectedSD && p[1].ExpectedSD > p[2].ExpectedSD && p[2].ExpectedSD > p[3].ExpectedSD) {
 		t.Errorf("the outlook does not fall: %v", p)
 	}

@@ -101,8 +101,12 @@ func (r *Report) plan() error {
 	if err := r.State.Apply(mission.Record{N: 1, Tours: tours}); err != nil {
 		return err
 	}
-	r.ExpectedSD = tours.ExpectedSD
 	r.Outlook, err = planning.Outlook(r.State)
+	for _, prospect := range r.Outlook {
+		if prospect.BudgetTimes == 1 {
+			r.ExpectedSD = prospect.ExpectedSD
+		}
+	}
 	return err
 }
 
@@ -189,10 +193,10 @@ func (r *Report) tally(best []access) {
 	}
 	r.Area.ClosedShare, r.Area.CutOffShare, r.Area.TooFarShare = counts[closed]/all, counts[cutOff]/all, counts[tooFar]/all
 	if counts[cutOff] > 0 {
-		r.warn("no robot has a route to %s of %s, which will be mapped but never visited; check the zones, range_m and area.margin_m", Percent(r.Area.CutOffShare), whole)
+		r.warn("%s of %s is cut off from every robot, and will be mapped but never visited; check the zones, range_m and area.margin_m", Percent(r.Area.CutOffShare), whole)
 	}
 	if counts[tooFar] > 0 {
-		r.warn("no robot can afford to reach %s of %s and get home; raise a budget, or move a home", Percent(r.Area.TooFarShare), whole)
+		r.warn("%s of %s is too far for any robot to sample and get home; raise a budget, or move a home", Percent(r.Area.TooFarShare), whole)
 	}
 }
 

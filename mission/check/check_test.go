@@ -75,7 +75,7 @@ func TestThePlanIsCloseToWhatIsFlown(t *testing.T) {
 
 func TestWhatIsWrongIsNamed(t *testing.T) {
 	report, _ := checked(t, "plan.planner=ucb", "plan.objective=peak", "robot.copter.budget_s=5", "robot.boat.budget_s=150")
-	for _, text := range []string{`"copter" cannot leave home: budget_s`, "no robot has a route to", "no robot can afford", "straight leg of 22 m", "ucb takes no notice"} {
+	for _, text := range []string{`"copter" cannot leave home: budget_s`, "is cut off from every robot", "is too far for any robot", "straight leg of 22 m", "ucb takes no notice"} {
 		if !strings.Contains(strings.Join(report.Warnings, "\n"), text) || report.Refusal != nil {
 			t.Errorf("%q is not in %q, or %v", text, report.Warnings, report.Refusal)
 		}
@@ -85,6 +85,15 @@ func TestWhatIsWrongIsNamed(t *testing.T) {
 	}
 	if report, _ := checked(t, "robot.budget_s=5"); report.Refusal == nil {
 		t.Error("a team that cannot leave is not refused")
+	}
+}
+
+func TestTheOutlookCountsGroundThatIsOutOfReach(t *testing.T) {
+	report, _ := checked(t, "robot.budget_m=150")
+	for i, prospect := range report.Outlook[1:] {
+		if prospect.ExpectedSD >= report.Outlook[i].ExpectedSD || report.ExpectedSD < 0.7 {
+			t.Errorf("%v", report.Outlook)
+		}
 	}
 }
 

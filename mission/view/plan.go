@@ -19,9 +19,8 @@ type Plan struct {
 	// Tours is false for a planner that chooses one goal at a time.
 	Tours bool
 	// Current is true while the tours rest on the present settings, which Premises numbers.
-	Current    bool
-	Premises   int
-	ExpectedSD float64
+	Current  bool
+	Premises int
 	// Marks counts the zones and foci that the operator has added.
 	Marks int
 }
@@ -31,9 +30,6 @@ func planOf(s *mission.State) Plan {
 	p := Plan{Aim: s.Profile.Aim(), Tours: plan.FollowsTours(settings.Planner), Current: s.Planned(), Premises: s.Premises, Marks: len(s.Marks)}
 	if settings.Objective == profiles.Contour {
 		p.Threshold = &settings.Threshold
-	}
-	if s.Tours != nil {
-		p.ExpectedSD = s.Tours.ExpectedSD
 	}
 	return p
 }
@@ -66,6 +62,18 @@ func (v *Viewer) expected(s *mission.State) (shares []float64, err error) {
 		}
 	}
 	return v.canvas.expected, err
+}
+
+// overallSD is 0 but in setup, once there are tours.
+func (v *Viewer) overallSD(s *mission.State) (_ float64, err error) {
+	if s.Phase != mission.Setup || s.Tours == nil {
+		return 0, nil
+	}
+	if v.overallOf != s.Tours {
+		v.overallOf = s.Tours
+		v.overall, err = v.advisor.OverallSD(s)
+	}
+	return v.overall, err
 }
 
 func outlookOf(s *mission.State) (picture Picture, err error) {

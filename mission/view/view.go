@@ -115,7 +115,9 @@ type Picture struct {
 	// Tours holds the route that each robot has yet to take, and Foci the outlines of what counts for more.
 	Tours, Foci [][]geo.Point
 	Outlook     []planning.Prospect
-	Probe       *Reading
+	// ExpectedSD is, in setup, the Expected layer's root mean square over the whole map.
+	ExpectedSD float64
+	Probe      *Reading
 	// Errors is the map's error after each of a rising number of samples: against the truth if
 	// there is one, else cross-validated.
 	Errors []ErrorAt

@@ -32,6 +32,9 @@ type Viewer struct {
 	advisor planning.Advisor
 	history history
 	drawn   []drawnTour
+	// overall is the sd that the tours overallOf will leave.
+	overall   float64
+	overallOf *mission.Tours
 	// canvases holds the latest viewports, and canvas is the one in use.
 	canvases map[geo.Grid]*canvas
 	canvas   *canvas
@@ -91,6 +94,9 @@ func (v *Viewer) Query(s *mission.State, query Query) (picture Picture, err erro
 		Query: query, Ground: v.canvas.ground, Stations: geo.Thin(s.Profile.Area.Stations, maxMarks),
 		Samples: make([][]geo.Point, len(s.Robots)), Errors: v.history.errors(s, query.Method), Probe: v.probe(query),
 		Tours: v.tours(s), Foci: outlinesOf(s.Foci()),
+	}
+	if picture.ExpectedSD, err = v.overallSD(s); err != nil {
+		return picture, err
 	}
 	if query.Score && v.team != nil && v.scorer != nil {
 		picture.TruthRMSE = v.score()
