@@ -13,7 +13,7 @@ import (
 )
 
 var Tune = func() map[string]float64 {
-	m := map[string]float64{"patch": 2.5, "bin": 3, "cold": 1500, "warm": 200, "tcold": 0.15, "twarm": 0.02, "k": 8, "minlen": 1.2, "every": 40, "floor": 0.3, "power": 1, "reach": 1, "aniso": 60, "grad": 0, "movesp": 2.5}
+	m := map[string]float64{"patch": 2.5, "bin": 3, "cold": 1000, "warm": 100, "tcold": 0.7, "cap": 0.08, "twins": 3, "twarm": 0.02, "k": 8, "minlen": 0.8, "every": 40, "floor": 0.2, "power": 1, "reach": 0.85, "aniso": 60, "grad": 0, "movesp": 2.5}
 	for _, kv := range strings.Split(os.Getenv("TUNE"), ",") {
 		k, v, _ := strings.Cut(kv, "=")
 		m[k], _ = strconv.ParseFloat(v, 64)
@@ -119,7 +119,7 @@ func newSearch(p *Problem) *search {
 func planningHyper(h gp.Hyper, samples int, spacingM float64) gp.Hyper {
 	trust := float64(samples) / (float64(samples) + Tune["aniso"])
 	lengthM, stretch := max(math.Sqrt(h.LengthM.X*h.LengthM.Y), Tune["minlen"]*spacingM), math.Pow(h.LengthM.X/h.LengthM.Y, trust/2)
-	h.LengthM, h.Form.Skew, h.NoiseSD = geo.Point{X: lengthM * stretch, Y: lengthM / stretch}, h.Form.Skew*trust, min(h.NoiseSD, h.SignalSD/2)
+	h.LengthM, h.Form.Skew, h.NoiseSD = geo.Point{X: lengthM * stretch, Y: lengthM / stretch}, h.Form.Skew*trust, min(h.NoiseSD, h.SignalSD*Tune["cap"])
 	if Tune["fixed"] > 0 {
 		h.Kernel = gp.Matern32
 	}
@@ -184,7 +184,7 @@ func (m *member) loadOf(tour []int32) float64 {
 
 // cost rises ever more steeply, so that a budget is a soft wall while its price is being found.
 func (m *member) cost(load float64) float64 {
-	steepness := Tune["k"]
+	const steepness = 8
 	return m.price * math.Exp(min(steepness*(load-1), 200)) / steepness
 }
 
@@ -201,6 +201,13 @@ func (s *search) adopt(r int, tour []int32, load float64) {
 func (s *search) gainAt(m *member, site, without int32) float64 {
 	s.gauge.around(&s.near, s.gauge.sites[site], without)
 	return m.liking(site) * s.gauge.gain(site, m.noise, &s.near)
+}
+
+func (s *search) toll(m *member) float64 {
+	if m.EveryM == 0 {
+		return 0
+	}
+	return Tune["toll"] * m.price / max(m.expected, 1)
 }
 
 // typicalGain is that of a planned site, or of an open one if there are none.

@@ -133,15 +133,32 @@ func (a *Advisor) tourist(s *mission.State, robot int) (tour.Robot, error) {
 	return member, nil
 }
 
+// twinFor returns a place just beyond a robot's last sample, if one is due. Samples that are evenly
+// spread cannot tell a sensor's noise from fine detail; a few close pairs can, for no travel.
+func twinFor(s *mission.State, robot int) []geo.Point {
+	const everyStops, leastStops, shareOfLeg = 4, 30, 0.03
+	twins := int(tour.Tune["twins"])
+	r, team, rank := &s.Robots[robot], len(s.Robots), robot
+	if part, isAgent := partOf(s); isAgent {
+		team, rank = len(part.briefing.Team), part.mate
+	}
+	taken := int(r.Used.Samples)
+	if s.Profile.Plan.Planner != plan.Tour || len(s.Profile.Area.Stations) > 0 || r.SampleEveryM > 0 || len(s.Profile.Earlier) > 0 ||
+		taken%everyStops != 2 || taken/everyStops*team+rank >= twins || len(r.Tour) == 0 || (taken+len(r.Tour))*team < leastStops {
+		return nil
+	}
+	return []geo.Point{r.At.Towards(r.Tour[0], shareOfLeg)}
+}
+
 // nextOnTour returns the first of a robot's stops that it can still take and get home from.
 func nextOnTour(s *mission.State, robot int, proposed mission.Proposals) (goal geo.Point, reason string, ok bool) {
 	r, tariff, occupied := &s.Robots[robot], s.Tariff(robot), occupiedFor(s, robot, proposed)
 	base, _ := s.Base(robot) // situation has checked it
 	routes, canLeave := base.RoutesFrom(r.At)
-	for i := 0; canLeave && i < len(r.Tour); i++ {
-		stop := r.Tour[i]
+	twin := twinFor(s, robot)
+	for i, stop := range slices.Concat(twin, r.Tour) {
 		place, isClear := base.Place(stop)
-		if !isClear || slices.Contains(r.Avoid, stop) || slices.Contains(s.Visited[max(len(s.Visited)-4*len(s.Robots), 0):], stop) ||
+		if !canLeave || !isClear || slices.Contains(r.Avoid, stop) || slices.Contains(s.Visited[max(len(s.Visited)-4*len(s.Robots), 0):], stop) ||
 			slices.ContainsFunc(s.Robots, func(other mission.Robot) bool { return other.Goal != nil && other.Goal.At == stop }) ||
 			slices.ContainsFunc(occupied, func(p geo.Point) bool { return p.DistanceTo(stop) < s.Profile.Area.SeparationM }) {
 			continue
@@ -149,7 +166,10 @@ func nextOnTour(s *mission.State, robot int, proposed mission.Proposals) (goal g
 		out, canGo := routes.Trip(place)
 		back, canReturn := base.TripHome(place)
 		if _, refused := tariff.Refuses(out, back); canGo && canReturn && !refused {
-			return stop, fmt.Sprintf("next on its tour, with %d to follow", len(r.Tour)-i-1), true
+			if i < len(twin) {
+				return stop, "beside its last sample, to tell noise from rough ground", true
+			}
+			return stop, fmt.Sprintf("next on its tour, with %d to follow", len(twin)+len(r.Tour)-i-1), true
 		}
 	}
 	return goal, "", false
