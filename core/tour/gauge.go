@@ -12,7 +12,9 @@ import (
 // over the nearest few patches of the map. So it costs the same in a mission of any size.
 const (
 	screeningSamples = 12
-	windowPatches    = len(simd.Block{}) * simd.Lanes
+	// A spacing is this many patches wide, and this many means of known samples.
+	patchesAcross, meansAcross = 2.5, 3
+	windowPatches              = len(simd.Block{}) * simd.Lanes
 )
 
 // gauge says how much a sample at a site would take off the map's summed variance, given the
@@ -54,7 +56,7 @@ func newGauge(p *Problem, kernel *gp.Correlation, spacingM float64) *gauge {
 		g.sites = append(g.sites, kernel.InUnits(at))
 	}
 	spacing := spacingM * math.Sqrt(math.Abs(kernel.InUnits(geo.Point{X: 1}).Cross(kernel.InUnits(geo.Point{Y: 1}))))
-	g.layPatches(p, spacing/Tune["patch"])
+	g.layPatches(p, spacing/patchesAcross)
 	bounds := geo.BoundsOf(g.sites...).Pad(spacing)
 	g.grid = geo.GridOver(bounds, max(1.5*spacing, bounds.SizeM()/100))
 	g.buckets = make([][]mark, g.grid.Len())
@@ -64,7 +66,7 @@ func newGauge(p *Problem, kernel *gp.Correlation, spacingM float64) *gauge {
 	for i := range places {
 		places[i] = kernel.InUnits(places[i])
 	}
-	groupOf, firstOf := geo.Bin(places, spacing/Tune["bin"])
+	groupOf, firstOf := geo.Bin(places, spacing/meansAcross)
 	means := make([]mark, len(firstOf))
 	for i, group := range groupOf {
 		weight, mean := 1/kernel.Nugget(p.Known[i].Doubt), &means[group]

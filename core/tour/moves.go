@@ -81,7 +81,7 @@ func (s *search) insert(r int) {
 		}
 	}
 	tour := s.draft(0, m.tour[:best], []int32{site}, m.tour[best:])
-	if load, extra := s.dearer(m, tour); !math.IsInf(extra, 1) && s.gainAt(m, site, noSite)+s.allowance() > extra+s.toll(m) {
+	if load, extra := s.dearer(m, tour); !math.IsInf(extra, 1) && s.gainAt(m, site, noSite)+s.allowance() > extra {
 		s.gauge.plan(site, m.noise)
 		s.adopt(r, tour, load)
 	}
@@ -90,7 +90,7 @@ func (s *search) insert(r int) {
 func (s *search) remove(r, i int) {
 	m := &s.members[r]
 	site, tour := m.tour[i], s.without(0, m.tour, i, i+1)
-	if load, extra := s.dearer(m, tour); s.gainAt(m, site, site)+extra-s.toll(m) < s.allowance() {
+	if load, extra := s.dearer(m, tour); s.gainAt(m, site, site)+extra < s.allowance() {
 		s.release(site)
 		s.adopt(r, tour, load)
 	}

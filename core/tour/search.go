@@ -3,29 +3,21 @@ package tour
 import (
 	"math"
 	"math/rand/v2"
-	"os"
 	"slices"
-	"strconv"
-	"strings"
 
 	"fieldfuse/core/geo"
 	"fieldfuse/core/gp"
 )
 
-var Tune = func() map[string]float64 {
-	m := map[string]float64{"patch": 2.5, "bin": 3, "cold": 1000, "warm": 100, "tcold": 0.7, "cap": 0.08, "twins": 3, "twarm": 0.02, "k": 8, "minlen": 0.8, "every": 40, "floor": 0.2, "power": 1, "reach": 0.85, "aniso": 60, "grad": 0, "movesp": 2.5}
-	for _, kv := range strings.Split(os.Getenv("TUNE"), ",") {
-		k, v, _ := strings.Cut(kv, "=")
-		m[k], _ = strconv.ParseFloat(v, 64)
-	}
-	return m
-}()
-
 const (
 	// maxPlanned bounds the sites in one plan. A team that can afford more adds them as it goes.
 	maxPlanned = 1200
 	// maxMoves bounds a search, to about a second.
-	maxMoves = 400_000
+	maxMoves = 300_000
+	// A search from nothing makes coldMoves for each site that it expects to plan. One that starts
+	// from a plan makes fewer, and so cool that it only mends it. Heat is a share of a site's gain.
+	coldMoves, coldHeat = 1000.0, 0.7
+	warmMoves, warmHeat = 100.0, 0.02
 )
 
 // search is simulated annealing on the whole team's tours. It maximises the variance taken off the
@@ -59,7 +51,8 @@ type member struct {
 	direct      Use
 	// expected is about how many sites it can afford.
 	expected float64
-	scaleM   float64
+	// scaleM is about how long its tour will be.
+	scaleM float64
 }
 
 // Improve returns each robot's tour. It starts from their present ones, if any has one.
@@ -69,9 +62,9 @@ func Improve(p *Problem) [][]geo.Point {
 	for _, m := range s.members {
 		expected += m.expected
 	}
-	moves, heat := Tune["warm"], Tune["twarm"]
+	moves, heat := warmMoves, warmHeat
 	if float64(s.planned) < expected/4 {
-		moves, heat = Tune["cold"], Tune["tcold"]
+		moves, heat = coldMoves, coldHeat
 	}
 	s.anneal(int(min(moves*max(expected, 10), maxMoves)), heat)
 	tours := make([][]geo.Point, len(s.members))
@@ -117,22 +110,16 @@ func newSearch(p *Problem) *search {
 // planningHyper guards against an early fit. One that has put the field down to noise, or to lengths
 // shorter than any plan could resolve, would make all places alike, and robots would stay near home.
 func planningHyper(h gp.Hyper, samples int, spacingM float64) gp.Hyper {
-	trust := float64(samples) / (float64(samples) + Tune["aniso"])
-	lengthM, stretch := max(math.Sqrt(h.LengthM.X*h.LengthM.Y), Tune["minlen"]*spacingM), math.Pow(h.LengthM.X/h.LengthM.Y, trust/2)
-	h.LengthM, h.Form.Skew, h.NoiseSD = geo.Point{X: lengthM * stretch, Y: lengthM / stretch}, h.Form.Skew*trust, min(h.NoiseSD, h.SignalSD*Tune["cap"])
-	if Tune["fixed"] > 0 {
-		h.Kernel = gp.Matern32
-	}
-	h.NoiseSD = max(h.NoiseSD, h.SignalSD/100)
+	const halfTrusted, leastLength, leastNoise, mostNoise = 60, 0.8, 0.01, 0.08
+	trust := float64(samples) / (float64(samples) + halfTrusted)
+	lengthM, stretch := max(math.Sqrt(h.LengthM.X*h.LengthM.Y), leastLength*spacingM), math.Pow(h.LengthM.X/h.LengthM.Y, trust/2)
+	h.LengthM, h.Form.Skew, h.NoiseSD = geo.Point{X: lengthM * stretch, Y: lengthM / stretch}, h.Form.Skew*trust, min(max(h.NoiseSD, leastNoise*h.SignalSD), mostNoise*h.SignalSD)
 	return h
 }
 
 // stopsAt returns how many sites a robot could visit, if they were some distance apart.
 func (r *Robot) stopsAt(spacingM float64) float64 {
 	each := Use{spacingM, 1, 1}
-	if r.EveryM > 0 {
-		each.LengthM /= Tune["movesp"] / 2
-	}
 	return min(max(min(r.LeftS/r.Seconds(each), r.LeftM/each.LengthM, r.LeftSamples/r.Samples(each)), 0), maxPlanned)
 }
 
@@ -201,13 +188,6 @@ func (s *search) adopt(r int, tour []int32, load float64) {
 func (s *search) gainAt(m *member, site, without int32) float64 {
 	s.gauge.around(&s.near, s.gauge.sites[site], without)
 	return m.liking(site) * s.gauge.gain(site, m.noise, &s.near)
-}
-
-func (s *search) toll(m *member) float64 {
-	if m.EveryM == 0 {
-		return 0
-	}
-	return Tune["toll"] * m.price / max(m.expected, 1)
 }
 
 // typicalGain is that of a planned site, or of an open one if there are none.

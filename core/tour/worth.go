@@ -9,15 +9,19 @@ import (
 
 // Roughness returns, for each site, how many times the model's variance the real one seems to be
 // there. It is the local mean square of the samples' held-out misses, each over what the model
-// expected, and is drawn towards 1 where samples are few. Misses on a track are taken across gaps
-// of the spacing, since those between neighbouring readings show only noise.
+// expected, and is drawn towards 1 where samples are few.
+// Misses on a track are taken across gaps, since those between neighbouring readings show only noise.
 func Roughness(model gp.Model, sites []geo.Point, spacingM float64) []float64 {
-	const maxJudged = 1500
+	const maxJudged, reach, priorWeight = 1500, 0.85, 0.2
 	_, firsts := geo.Bin(gp.Places(model.Samples()), spacingM/4)
 	firsts = geo.Thin(firsts, maxJudged)
+	gapM := 0.0
+	if len(model.Samples()) > 2*len(firsts) {
+		gapM = spacingM / 2
+	}
 	places, radiiM := make([]geo.Point, len(firsts)), make([]float64, len(firsts))
 	for i, first := range firsts {
-		places[i], radiiM[i] = model.Samples()[first].At, spacingM*Tune["gap"]
+		places[i], radiiM[i] = model.Samples()[first].At, gapM
 	}
 	blind, noiseVar := model.Blind(places, radiiM), model.Hyper().NoiseSD*model.Hyper().NoiseSD
 	squares := make([]float64, len(firsts))
@@ -25,15 +29,15 @@ func Roughness(model gp.Model, sites []geo.Point, spacingM float64) []float64 {
 		miss := model.Samples()[first].Value - blind.Mean[i]
 		squares[i] = miss * miss / (blind.Var[i] + noiseVar)
 	}
-	neighbours, reachM, roughness := geo.NewNeighbours(places), Tune["reach"]*spacingM, make([]float64, len(sites))
+	neighbours, reachM, roughness := geo.NewNeighbours(places), reach*spacingM, make([]float64, len(sites))
 	var buffer [16]geo.Neighbour
 	for site, at := range sites {
-		sum, total := Tune["floor"], Tune["floor"]
+		sum, total := priorWeight, priorWeight
 		for _, near := range neighbours.Near(buffer[:], at, len(buffer)) {
 			weight := math.Exp(-near.SquareM2 / (2 * reachM * reachM))
 			sum, total = sum+weight*squares[near.Index], total+weight
 		}
-		roughness[site] = math.Pow(sum/total, Tune["power"])
+		roughness[site] = sum / total
 	}
 	return roughness
 }

@@ -56,7 +56,9 @@ func (a *Advisor) Propose(s *mission.State) (mission.Proposals, error) {
 		situation.Luck = luck(s, robot)
 		choice, ok := plannerFor(s, robot, len(a.beliefs.pending)).Next(situation, robot)
 		if !ok {
-			member.Working = false
+			if member.Working = false; s.Profile.Plan.Planner == plan.Lawnmower && member.Started {
+				whyNone = "its lanes are done"
+			}
 			proposals = append(proposals, mission.Proposal{Robot: robot, Reason: whyNone})
 			continue
 		}

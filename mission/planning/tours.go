@@ -22,12 +22,19 @@ func ToursDue(s *mission.State) bool {
 	case s.Profile.Plan.Planner == plan.Lawnmower:
 		return false
 	}
-	// About forty times in a mission, however many samples it has.
+	const timesInAMission = 40
 	planned, done := 0, 0
 	for robot, stops := range s.Tours.Stops {
 		planned, done = planned+len(stops), done+len(stops)-len(s.Robots[robot].Tour)
 	}
-	return len(s.Samples) > s.Tours.Samples && float64(done)*tour.Tune["every"] >= float64(planned-done+len(s.Visited))
+	return len(s.Samples) > s.Tours.Samples && done*timesInAMission >= planned-done+len(s.Visited)
+}
+
+// ToursComeFirst reports whether the next goals should wait for tours that are due: before anybody
+// has set out, or when a robot with nothing planned would otherwise be sent home.
+func ToursComeFirst(s *mission.State) bool {
+	return !slices.ContainsFunc(s.Robots, func(r mission.Robot) bool { return r.Launched() }) ||
+		s.Tours != nil && s.Tours.Premises != s.Premises && slices.ContainsFunc(s.Robots, func(r mission.Robot) bool { return r.Waiting() && len(r.Tour) == 0 })
 }
 
 // Tour plans the rest of every working robot's mission.
@@ -136,8 +143,7 @@ func (a *Advisor) tourist(s *mission.State, robot int) (tour.Robot, error) {
 // twinFor returns a place just beyond a robot's last sample, if one is due. Samples that are evenly
 // spread cannot tell a sensor's noise from fine detail; a few close pairs can, for no travel.
 func twinFor(s *mission.State, robot int) []geo.Point {
-	const everyStops, leastStops, shareOfLeg = 4, 30, 0.03
-	twins := int(tour.Tune["twins"])
+	const twins, everyStops, leastStops, shareOfLeg = 3, 4, 30, 0.03
 	r, team, rank := &s.Robots[robot], len(s.Robots), robot
 	if part, isAgent := partOf(s); isAgent {
 		team, rank = len(part.briefing.Team), part.mate

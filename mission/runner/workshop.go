@@ -52,14 +52,13 @@ func (w *workshop) start(s *mission.State) {
 	if s.Phase.Over() || len(w.waiting) > 0 {
 		return
 	}
-	// Until somebody has set out there is time to wait for tours. After that, they follow the goals.
-	setOut, waiting := slices.ContainsFunc(s.Robots, func(r mission.Robot) bool { return r.Launched() }), slices.ContainsFunc(s.Robots, func(r mission.Robot) bool { return r.Waiting() })
+	toursFirst, waiting := planning.ToursComeFirst(s), slices.ContainsFunc(s.Robots, func(r mission.Robot) bool { return r.Waiting() })
 	key := touringKey{s.Premises, len(s.Samples)}
-	if key != w.touredAt && !w.running[mission.Touring] && !w.running[mission.Fitting] && (!setOut || !waiting) && !s.AllParked() && planning.ToursDue(s) {
+	if key != w.touredAt && !w.running[mission.Touring] && (toursFirst || !waiting && !w.running[mission.Fitting]) && !s.AllParked() && planning.ToursDue(s) {
 		w.touredAt = key
 		w.launch(mission.Touring, s, func(s *mission.State) (mission.Input, error) { return w.guide.Tour(s) })
 	}
-	if s.Phase != mission.Running || !setOut && w.running[mission.Touring] {
+	if s.Phase != mission.Running || toursFirst && w.running[mission.Touring] {
 		return
 	}
 	samples, final := len(s.Samples), s.AllParked()
