@@ -1,6 +1,10 @@
 package mission
 
-import "fieldfuse/robotlink"
+import (
+	"fieldfuse/core/geo"
+	"fieldfuse/core/plan"
+	"fieldfuse/robotlink"
+)
 
 // This file is the console's part in a silent mission. Each robot's agent runs the rest of the
 // engine, so the console only briefs them, passes on the operator's orders, and waits.
@@ -41,6 +45,8 @@ func (b *Books) applyBriefing(tS float64, briefing *Briefing) {
 			r := &b.Robots[robot]
 			if r.Budget, r.Primitives = mate.Budget, mate.Primitives; b.Profile.Plan.Silent {
 				r.DueTS = tS + b.expectedAwayS(r)
+			} else if plan.FollowsTours(b.Profile.Plan.Planner) && len(b.Robots) == 1 {
+				b.applyTours(&Tours{Stops: [][]geo.Point{mate.Plan}, Premises: b.Premises})
 			}
 		}
 	}

@@ -11,8 +11,6 @@ import (
 type Tours struct {
 	// Stops holds each robot's goals, in order.
 	Stops [][]geo.Point `json:"stops"`
-	// ExpectedSD is the map's once they are done, as a share of the field's.
-	ExpectedSD float64 `json:"expected_sd"`
 	// Premises and Samples are those of the books that it was made from.
 	Premises int `json:"premises"`
 	Samples  int `json:"samples"`

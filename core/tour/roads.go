@@ -1,8 +1,6 @@
 package tour
 
-import (
-	"fieldfuse/core/geo"
-)
+import "fieldfuse/core/geo"
 
 // Sites is a fixed set of places: a lattice over the area, or the stations.
 type Sites struct {
@@ -87,4 +85,18 @@ func (r *Roads) find(from, to int32) Way {
 		}
 	}
 	return row[to]
+}
+
+// through returns the waypoints of a route by some stops. A leg from or to a home ashore is straight.
+func (r *Roads) through(from geo.Point, stops []geo.Point) (waypoints []geo.Point) {
+	for _, to := range stops {
+		route := []geo.Point{to}
+		if !r.Sees(from, to) && r.Clear(from) {
+			if end, ok := r.Place(to); ok {
+				route, _ = r.From(geo.Place{Point: from}).Route(end)
+			}
+		}
+		waypoints, from = append(waypoints, route...), to
+	}
+	return waypoints
 }

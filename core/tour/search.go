@@ -205,11 +205,26 @@ func (s *search) typicalGain() float64 {
 	return max(total/max(count, 1), 1e-300)
 }
 
+// firstPrice is, for a tour that is nearly full, one at which it would keep its sites. A wrong
+// price would shake a good plan to pieces.
+func (s *search) firstPrice(m *member, typical float64) float64 {
+	var prices []float64
+	for i := 0; i < len(m.tour) && m.load > 0.8; i += 1 + len(m.tour)/20 {
+		if saved := m.load - m.loadOf(s.without(0, m.tour, i, i+1)); saved > 0 {
+			prices = append(prices, s.gainAt(m, m.tour[i], m.tour[i])/saved)
+		}
+	}
+	if slices.Sort(prices); len(prices) >= 4 {
+		return max(0.8*prices[len(prices)/4], 1e-3*typical)
+	}
+	return typical * max(m.expected, 1)
+}
+
 func (s *search) anneal(moves int, heat float64) {
 	const rounds, strictRounds = 100, 10
 	typical := s.typicalGain()
 	for r := range s.members {
-		s.members[r].price = typical * max(s.members[r].expected, 1)
+		s.members[r].price = s.firstPrice(&s.members[r], typical)
 	}
 	for round := range rounds {
 		left := float64(rounds-strictRounds-round) / (rounds - strictRounds)
@@ -225,9 +240,9 @@ func (s *search) anneal(moves int, heat float64) {
 		for r := range s.members {
 			m := &s.members[r]
 			if s.strict {
-				m.price *= 0.8 // what is left over is worth nothing
+				m.price *= 0.85 // what is left over is worth nothing
 			} else {
-				m.price = max(m.price*math.Exp(min(max(2*(m.load-1), -0.3), 0.3)), 1e-3*typical)
+				m.price = max(m.price*math.Exp(min(max((m.load-1)*(0.5+2*heat), -0.3), 0.3)), 1e-3*typical)
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package tour
 
 import (
 	"math"
+	"slices"
 
 	"fieldfuse/core/geo"
 	"fieldfuse/core/gp"
@@ -69,24 +70,22 @@ func (p *Problem) ExpectedSD(tours [][]geo.Point) float64 {
 }
 
 // SamplesOn returns the known samples, and then those that some tours would give, without values.
-// A robot that samples on the move is taken to go straight, and its readings a few at a time.
+// Readings on the move are taken a few at a time.
 func (p *Problem) SamplesOn(tours [][]geo.Point) []gp.Sample {
 	const stepsAcross = 100
 	samples := append([]gp.Sample{}, p.Known...)
 	for r, tour := range tours {
 		robot := &p.Robots[r]
-		from, stepM := robot.Start, max(robot.EveryM, math.Sqrt(p.Sites.AreaM2)/stepsAcross)
-		for i := 0; i <= len(tour) && len(tour) > 0; i++ {
-			to := robot.Home
-			if i < len(tour) {
-				to = tour[i]
+		if robot.EveryM == 0 || len(tour) == 0 {
+			for _, stop := range tour {
+				samples = append(samples, gp.Sample{At: stop, Doubt: robot.Doubt})
 			}
-			if robot.EveryM == 0 && i < len(tour) {
-				samples = append(samples, gp.Sample{At: to, Doubt: robot.Doubt})
-			} else if robot.EveryM > 0 && robot.Roads.Sees(from, to) {
-				for steps, step := math.Ceil(from.DistanceTo(to)/stepM), 1.0; step <= steps; step++ {
-					samples = append(samples, gp.Sample{At: from.Towards(to, step/steps), Doubt: (1+robot.Doubt)*robot.EveryM/stepM - 1})
-				}
+			continue
+		}
+		from, stepM := robot.Start, max(robot.EveryM, math.Sqrt(p.Sites.AreaM2)/stepsAcross)
+		for _, to := range robot.Roads.through(robot.Start, append(slices.Clip(tour), robot.Home)) {
+			for steps, step := math.Ceil(from.DistanceTo(to)/stepM), 1.0; step <= steps; step++ {
+				samples = append(samples, gp.Sample{At: from.Towards(to, step/steps), Doubt: (1+robot.Doubt)*robot.EveryM/stepM - 1})
 			}
 			from = to
 		}

@@ -49,8 +49,7 @@ func (a *Advisor) withBudgets(s *mission.State, times float64) (*mission.State, 
 	return scaled, scaled.Apply(mission.Record{N: s.N + 1, TS: s.TS, Tours: tours})
 }
 
-// OverallSD is the root mean square of ExpectedSD over the whole map. The tours' own figure counts
-// only the ground within reach, which changes with the budgets.
+// OverallSD is the root mean square of ExpectedSD over the whole map.
 func (a *Advisor) OverallSD(s *mission.State) (float64, error) {
 	const count = 600
 	places := geo.Thin(s.Profile.Area.Stations, count)

@@ -44,19 +44,14 @@ func (a *Advisor) Tour(s *mission.State) (*mission.Tours, error) {
 	if err != nil || len(robots) == 0 {
 		return tours, err
 	}
-	var stops [][]geo.Point
-	switch _, isAgent := partOf(s); {
-	case isAgent && s.Tours == nil && problem.Robots[0].Tour != nil:
-		stops = [][]geo.Point{problem.Robots[0].Tour} // as it was briefed
-	case s.Profile.Plan.Planner == plan.Lawnmower:
-		stops = tour.Lawnmower(problem)
-	default:
-		stops = tour.Improve(problem)
+	layOut := tour.Improve
+	if s.Profile.Plan.Planner == plan.Lawnmower {
+		layOut = tour.Lawnmower
 	}
+	stops := layOut(problem)
 	for member, robot := range robots {
 		tours.Stops[robot] = stops[member]
 	}
-	tours.ExpectedSD = problem.ExpectedSD(stops) / problem.Hyper.SignalSD
 	return tours, nil
 }
 
@@ -115,9 +110,7 @@ func (a *Advisor) tourist(s *mission.State, robot int) (tour.Robot, error) {
 		return tour.Robot{}, fmt.Errorf("the home of %s %w", r.Name, err)
 	}
 	member := tour.Robot{Start: r.At, Home: r.Home, Roads: l.roadsFor(r.Kind), EveryM: r.SampleEveryM, Tour: r.Tour}
-	if part, isAgent := partOf(s); isAgent && s.Tours == nil {
-		member.Tour = part.briefing.Team[part.mate].Plan
-	} else if s.Phase == mission.Setup {
+	if s.Phase == mission.Setup {
 		member.Tour = nil // so that the plan depends on the settings, and not on how they were reached
 	}
 	if r.Goal != nil {

@@ -221,7 +221,10 @@ func (r *Runner) wait(timer *time.Timer) {
 func (r *Runner) advance(nowS float64, patient bool) {
 	r.clock.nowS = nowS
 	for r.tick(); ; r.takeResult(<-r.work.results) {
-		if r.work.start(r.state); r.writer != nil {
+		if r.state.Phase == mission.Running { // an agent is given its first tour, and need not plan one
+			r.work.start(r.state)
+		}
+		if r.writer != nil {
 			r.sendStored()
 		}
 		if !r.work.busy() || !patient && len(r.work.results) == 0 {

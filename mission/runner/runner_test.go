@@ -153,7 +153,7 @@ func TestOneSeedGivesOneResultOnAnyCoresAndReplays(t *testing.T) {
 func TestIdealRobotsAgreeWithTheSimulator(t *testing.T) {
 	var states []*mission.State
 	for _, ideal := range []string{"sim.ideal=false", "sim.ideal=true"} {
-		b := started(t, pair[:strings.LastIndex(pair, "[[robot]]")], ideal, "robot.kind=copter", "robot.budget_s=9000", "robot.budget_samples=8", "robot.noise_sd=0")
+		b := started(t, pair[:strings.LastIndex(pair, "[[robot]]")], ideal, "plan.planner=ucb", "robot.kind=copter", "robot.budget_s=9000", "robot.budget_samples=8", "robot.noise_sd=0")
 		b.finish()
 		b.wantSafe()
 		states = append(states, b.state)

@@ -71,7 +71,7 @@ func TestSilentRobotsWorkOutOfRangeAndHandOver(t *testing.T) {
 }
 
 func TestASilentRobotsPathDoesNotDependOnItsTeammates(t *testing.T) {
-	for _, planner := range []string{"ucb", "rc-das"} {
+	for _, planner := range []string{"tour", "ucb", "rc-das"} {
 		whole, failing := started(t, silentTeam, "plan.planner="+planner), started(t, silentTeam, "plan.planner="+planner)
 		whole.finish()
 		failing.runFor(30)
