@@ -65,8 +65,10 @@ func (s *State) check(r Record, robot int) error {
 		return errors.New("an offset is of no robot")
 	case r.HandOver != nil && (r.HandOver.Check() != nil || s.Robots[robot].HandedOver):
 		return errors.New("the hand-over is repeated, or does not add up")
-	case r.Tours != nil && len(r.Tours.Stops) != len(s.Robots):
+	case r.Tours != nil && (len(r.Tours.Stops) != len(s.Robots) || len(r.Tours.Later) > len(s.Robots)):
 		return errors.New("the tours are not one for each robot")
+	case r.Sortie != nil && (robot < 0 || r.Sortie.Step == Relaunch && !s.Robots[robot].Swapping()):
+		return errors.New("the sortie is of no robot that waits for one")
 	case r.End != nil && !r.End.Phase.Over():
 		return fmt.Errorf("a mission cannot end as %q", r.End.Phase)
 	}

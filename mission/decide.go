@@ -43,6 +43,8 @@ type Proposal struct {
 	// Goal is nil if the planner has nothing for the robot.
 	Goal   *geo.Point
 	Reason string
+	// Done says that a new battery would not give it a goal either.
+	Done bool
 }
 
 // Fitted brings new hyperparameters.
@@ -109,6 +111,7 @@ func Decide(s *State, event Event) ([]Record, error) {
 		d.emit(noRobot, Record{Note: &input})
 	}
 	d.forEachOut(steer)
+	d.turnRound()
 	if d.Phase == Running && d.AllParked() && (d.samples == 0 || d.fusedAll || s.Fused() && d.samples == len(s.Samples)) {
 		d.end()
 	}
@@ -192,7 +195,9 @@ func (d *decider) considerAll(proposals Proposals) {
 		switch {
 		case d.Phase != Running || !d.Robots[proposal.Robot].Waiting():
 		case proposal.Goal == nil:
-			d.turnHome(proposal.Robot, Spent, proposal.Reason)
+			if d.turnHome(proposal.Robot, Spent, proposal.Reason); proposal.Done {
+				d.cancelSorties(proposal.Robot, proposal.Reason)
+			}
 		default:
 			d.consider(proposal.Robot, *proposal.Goal, proposal.Reason)
 		}

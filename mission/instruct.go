@@ -20,6 +20,8 @@ func (d *decider) obey(in Instruction) error {
 	switch {
 	case robot < 0 && in.Robot != "":
 		return fmt.Errorf("the team has no robot %q", in.Robot)
+	case in.Verb == Sortie:
+		return d.sortie(robot, in.Step)
 	case d.Phase.Over():
 		return errors.New("the mission is over")
 	case in.Verb == Set && d.Phase == Running && d.Profile.Plan.Silent:
@@ -54,6 +56,9 @@ func (d *decider) obey(in Instruction) error {
 
 func (d *decider) abandon() {
 	d.emit(noRobot, Record{Command: &Command{Verb: Abandon}})
+	for robot := range d.Robots {
+		d.cancelSorties(robot, "abandoned")
+	}
 	d.forEachOut(func(robot int) {
 		if r := &d.Robots[robot]; r.Launched() && r.Pilot == "" && !r.Doing(robotlink.Park) && !d.Profile.Plan.Silent {
 			d.order(robot, robotlink.Hold)
@@ -68,13 +73,14 @@ func (d *decider) instructAll(verb Verb) error {
 	anyHeld := slices.ContainsFunc(d.Robots, func(r Robot) bool { return r.Held })
 	before := d.N
 	refusal := fmt.Errorf("no robot is left to %s", verb)
-	d.forEachOut(func(robot int) {
-		if r := &d.Robots[robot]; verb != Resume || r.Pilot == "" && r.Held == anyHeld {
+	for robot := range d.Robots {
+		r := &d.Robots[robot]
+		if r.Parked == nil && (verb != Resume || r.Pilot == "" && r.Held == anyHeld) || r.Swapping() && (verb != Resume || r.Held) {
 			if err := d.instruct(robot, verb); err != nil {
 				refusal = err
 			}
 		}
-	})
+	}
 	if d.N > before {
 		return nil
 	}
@@ -85,6 +91,15 @@ func (d *decider) instruct(robot int, verb Verb) error {
 	r := &d.Robots[robot]
 	recalled := r.Homing != nil && r.Homing.Cause == Recalled
 	switch {
+	case verb == Recall && r.Owed > 0:
+		d.cancelSorties(robot, "recalled by the operator")
+		_ = d.instruct(robot, verb) // refused only if it is home, or on its way there
+		return nil
+	case r.Swapping() && (verb == Hold && !r.Held || verb == Resume && r.Held):
+		d.emit(robot, Record{Command: &Command{Verb: verb}})
+		return nil
+	case r.Swapping():
+		return fmt.Errorf("%s is home, and waits for its next sortie", r.Name)
 	case r.Parked != nil || r.Doing(robotlink.Park):
 		return fmt.Errorf("%s has finished", r.Name)
 	case d.Profile.Plan.Silent && (verb == Recall || verb == Hold || verb == Resume):

@@ -68,6 +68,8 @@ func describe(r Record, profile *profiles.Profile) Note {
 		return say(Warning, "not home: %s", r.Parked.Reason)
 	case r.Parked != nil:
 		return say(Notice, "%s", r.Parked.Reason)
+	case r.Sortie != nil:
+		return say(Notice, "%s", r.Sortie.describe())
 	case r.Fusion != nil:
 		return say(Notice, "fused %d samples; the %s map is recommended", r.Fusion.Samples, r.Fusion.Recommended.Title())
 	case r.Note != nil:

@@ -55,13 +55,13 @@ func (d *decider) checkZone(mark profiles.Mark) error {
 		if slices.ContainsFunc([]geo.Point{r.Home, d.homeToBe(robot)}, geo.NewShape(zone.Polygons...).Contains) {
 			return fmt.Errorf("that zone would hold the home of %s", r.Name)
 		}
-		if r.Parked != nil {
+		if r.Parked != nil && r.Owed == 0 {
 			continue
 		}
 		if _, err := after.Ground.Firm().Base(r.Robot); err != nil {
 			return fmt.Errorf("that zone would shut in the home of %s", r.Name)
 		}
-		if !r.Launched() {
+		if !r.Launched() || r.Parked != nil {
 			continue
 		}
 		if _, routed := after.routeHome(robot); !routed {

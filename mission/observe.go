@@ -30,7 +30,7 @@ func (b *Books) PositionAt(robot int, tS float64, telemetry robotlink.Telemetry)
 	if r.PositionTS < 0 || r.PositionTS >= tS {
 		return now
 	}
-	now.Used.S, now.Used.M = tS, round(now.Used.M+b.travelledM(r, now.At, tS), 1e4)
+	now.Used.S, now.Used.M = round(tS-r.SortieTS, 1e6), round(now.Used.M+b.travelledM(r, now.At, tS), 1e4)
 	if now.MeterWh == robotlink.Unknown || r.MeterWh == robotlink.Unknown || now.MeterWh < r.MeterWh {
 		now.Used.Wh += r.PowerW * (tS - r.PositionTS) / 3600
 	} else {

@@ -28,7 +28,7 @@ func (b *Books) Preflight(robot int, telemetry robotlink.Telemetry) []robotlink.
 		position.Text = "beside the area, which one straight leg joins"
 	}
 	home := robotlink.NewCheck("home", robotlink.Passed, "where it stands")
-	if awayM := telemetry.At.DistanceTo(r.Home); !r.HomeAtLaunch && awayM > b.Profile.NearM(r.Robot) {
+	if awayM := telemetry.At.DistanceTo(r.Home); (!r.HomeAtLaunch || b.Phase != Setup) && awayM > b.Profile.NearM(r.Robot) {
 		home = robotlink.NewCheck("home", robotlink.Advised, "%.0f m from where it stands; its own failsafe would bring it back here instead", awayM)
 	}
 	if r.Kind == profiles.Copter {

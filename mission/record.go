@@ -31,6 +31,7 @@ type Record struct {
 	TurnHome *TurnHome          `json:"turn_home,omitempty"`
 	Contact  *Contact           `json:"contact,omitempty"`
 	Parked   *Parked            `json:"parked,omitempty"`
+	Sortie   *Turnaround        `json:"sortie,omitempty"`
 	Tours    *Tours             `json:"tours,omitempty"`
 	Briefing *Briefing          `json:"briefing,omitempty"`
 	HandOver *HandOver          `json:"hand_over,omitempty"`
@@ -58,6 +59,8 @@ const (
 	Send Verb = "send"
 	// Reroute is the engine's own: it stops a robot whose errand a new zone has changed.
 	Reroute Verb = "reroute"
+	// Sortie takes one robot a step towards going out again with a new battery: see [SortieStep].
+	Sortie Verb = "sortie"
 	// Abandon holds the robots where they are and ends the mission.
 	Abandon Verb = "abandon"
 )
@@ -73,6 +76,8 @@ type Command struct {
 	// Mark goes with Mark, and To with Send.
 	Mark *profiles.Mark `json:"mark,omitempty"`
 	To   *geo.Point     `json:"to,omitempty"`
+	// Step may go with Sortie, which is then refused if another step has become the next.
+	Step SortieStep `json:"step,omitempty"`
 	// WithoutUnready lets Start leave out the robots that fail preflight.
 	WithoutUnready bool `json:"without_unready,omitempty"`
 }

@@ -43,8 +43,10 @@ func (r *Robot) apply(record Record) {
 	case record.HandOver != nil:
 		r.applyHandOver(record.HandOver)
 	case record.Parked != nil:
-		r.Parked, r.Busy, r.Held = record.Parked, false, false
+		r.Parked, r.Busy, r.Held, r.homeTS = record.Parked, false, false, record.TS
 		r.forgetGoal()
+	case record.Sortie != nil:
+		r.applyTurnaround(record.TS, *record.Sortie)
 	}
 }
 

@@ -33,7 +33,7 @@ func (d *decider) set(robot int, command Command) error {
 // setBudget refuses a budget that the robot could no longer keep.
 func (d *decider) setBudget(robot int, command Command) error {
 	r := &d.Robots[robot]
-	if r.Parked != nil || r.Doing(robotlink.Park) {
+	if r.Parked != nil && !r.Swapping() || r.Doing(robotlink.Park) {
 		return fmt.Errorf("%s has finished", r.Name)
 	}
 	limit := r.Budget.Of(command.Setting)
@@ -46,7 +46,7 @@ func (d *decider) setBudget(robot int, command Command) error {
 	if hasNone {
 		return fmt.Errorf("%s needs at least one budget", r.Name)
 	}
-	if r.Launched() && !raised {
+	if r.Launched() && r.Parked == nil && !raised {
 		shortfall := d.costOfGoingHome(robot, &tariff).Minus(tariff.left)
 		if short := *shortfall.Of(command.Setting); short > 0 {
 			if command.Setting != profiles.BudgetSamples {
@@ -57,7 +57,7 @@ func (d *decider) setBudget(robot int, command Command) error {
 	}
 	d.emit(robot, Record{Command: &command})
 	d.derivePrimitives()
-	if raised && r.Homing != nil && r.Homing.Cause == Spent && !r.Held && r.Pilot == "" {
+	if raised && r.Parked == nil && r.Homing != nil && r.Homing.Cause == Spent && !r.Held && r.Pilot == "" {
 		d.emit(robot, Record{Command: &Command{Verb: Resume}})
 	}
 	return nil
@@ -71,7 +71,7 @@ func (d *decider) derivePrimitives() {
 	}
 	profiles.DerivePrimitives(team)
 	for i, derived := range team {
-		if r := &d.Robots[i]; r.BatteryDerived && r.Parked == nil && r.Primitives.Battery != derived.Primitives.Battery {
+		if r := &d.Robots[i]; r.BatteryDerived && (r.Parked == nil || r.Swapping()) && r.Primitives.Battery != derived.Primitives.Battery {
 			d.emit(i, Record{Command: &Command{Verb: Set, Setting: profiles.PrimitiveBattery, Value: derived.Primitives.Battery, Derived: true}})
 		}
 	}
@@ -87,6 +87,9 @@ func (b *Books) applyWeight(command Command) {
 
 // applySetting keeps the books for a Set that is about a robot.
 func (r *Robot) applySetting(command Command) {
+	if r.Parked != nil && r.flownBudget == nil {
+		r.flownBudget = new(r.Budget)
+	}
 	r.Primitives.Named = slices.Clone(r.Primitives.Named) // copies of the state share it
 	if value := r.Of(command.Setting); value != nil {
 		*value = command.Value

@@ -78,7 +78,7 @@ type Robot struct {
 	Contact
 	// PositionTS is when Position was recorded.
 	PositionTS float64
-	// StartPct is the battery's level at the start.
+	// StartPct is the battery's level at the start of the sortie.
 	StartPct float64
 	// MovedTS is when it last came some way, to movedAt. ContactTS is when Contact last changed.
 	MovedTS, ContactTS float64
@@ -120,6 +120,8 @@ type Robot struct {
 	Held      bool
 	Homing    *TurnHome
 	Parked    *Parked
+
+	Outings
 
 	// DueTS is when a robot that has been left to its agent is expected back, or 0.
 	DueTS      float64
@@ -165,12 +167,17 @@ func NewState(profile *profiles.Profile, seed uint64) *State {
 		Tracks: make([][]Fix, len(profile.Robots)),
 	}
 	for _, robot := range profile.Robots {
-		s.Robots = append(s.Robots, Robot{
-			Robot: robot, PositionTS: -1, StartPct: robotlink.Unknown,
-			Position: Position{At: robot.Home, MeterWh: robotlink.Unknown, BatteryPct: robotlink.Unknown},
-		})
+		s.Robots = append(s.Robots, standing(robot))
 	}
 	return s
+}
+
+// standing returns a robot that has yet to leave its home.
+func standing(robot profiles.Robot) Robot {
+	return Robot{
+		Robot: robot, PositionTS: -1, StartPct: robotlink.Unknown, Outings: Outings{Owed: max(robot.Sorties-1, 0)},
+		Position: Position{At: robot.Home, MeterWh: robotlink.Unknown, BatteryPct: robotlink.Unknown},
+	}
 }
 
 // Copy returns a state to read while this one goes on changing. It costs O(robots).
@@ -190,8 +197,8 @@ func (b *Books) Find(name string) int {
 	return -1
 }
 
-// Launched reports whether the robot has ever been told to move.
-func (r *Robot) Launched() bool { return r.Order.ID > 0 }
+// Launched reports whether the robot has been told to move on this sortie.
+func (r *Robot) Launched() bool { return r.Order.ID > r.ordersBefore }
 
 // Working reports whether the robot may yet take samples.
 func (r *Robot) Working() bool {
@@ -226,10 +233,10 @@ func (b *Books) Occupied(robot int) (places []geo.Point) {
 	return places
 }
 
-// AllParked reports whether the mission has done with every robot.
+// AllParked reports whether the mission has done with every robot. One that is to go again is not done with.
 func (b *Books) AllParked() bool {
 	for i := range b.Robots {
-		if b.Robots[i].Parked == nil {
+		if b.Robots[i].Parked == nil || b.Robots[i].Owed > 0 {
 			return false
 		}
 	}

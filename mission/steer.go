@@ -44,7 +44,7 @@ func (d *decider) waitFor(robot int) {
 	othersAreOut := false
 	for i := range d.Robots {
 		other := &d.Robots[i]
-		othersAreOut = othersAreOut || other.Parked == nil && !other.Silent && other.Pilot == ""
+		othersAreOut = othersAreOut || other.Parked == nil && !other.Silent && other.Pilot == "" || other.Swapping()
 	}
 	switch waitedS := d.event.TS - r.ContactTS; {
 	case !r.Silent && d.atHome(robot) && !d.event.Telemetry[robot].Armed && r.Departed:

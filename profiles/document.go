@@ -147,6 +147,8 @@ type robotSection struct {
 	BudgetSamples   *float64  `toml:"budget_samples"`
 	BudgetWh        *float64  `toml:"budget_wh"`
 	ReservePct      *float64  `toml:"reserve_pct"`
+	Sorties         *float64  `toml:"sorties"`
+	SwapS           *float64  `toml:"swap_s"`
 	Primitives      numbers   `toml:"primitives,inline,omitempty"`
 	WorkingRange    []float64 `toml:"working_range,omitempty"`
 }

@@ -3,6 +3,7 @@
 package profiles
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -191,6 +192,10 @@ type Robot struct {
 	Firmware  string  `json:"firmware"`
 	NoiseSD   float64 `json:"noise_sd"`
 	BatteryWh float64 `json:"battery_wh,omitempty"`
+	// SwapS is how long its battery takes to change, or 0 if the profile does not say.
+	SwapS float64 `json:"swap_s,omitempty"`
+	// Sorties is how many times it is to go out, or 0 for once. Budget is for each of them.
+	Sorties int `json:"sorties,omitempty"`
 	// Budget holds 0 for a resource with no limit.
 	Budget     Amounts              `json:"budget"`
 	ReservePct float64              `json:"reserve_pct"`
@@ -201,6 +206,12 @@ type Robot struct {
 
 // Simulated reports whether the robot is simulated in memory. Every other link is treated as real.
 func (r Robot) Simulated() bool { return r.Link == SimLink }
+
+// SwapTakesS returns how long the robot's battery takes to change.
+func (r Robot) SwapTakesS() float64 {
+	const defaultS = 60
+	return cmp.Or(r.SwapS, defaultS)
+}
 
 // Usable returns the budget less the reserve, with +Inf where there is no limit.
 func (r Robot) Usable() Amounts {
@@ -271,7 +282,11 @@ func (p *Profile) ExpectedS() (longestS float64) {
 		if r.SampleEveryM > 0 {
 			sampleS = r.SampleEveryM / r.SpeedMps
 		}
-		longestS = max(longestS, min(r.LifeS(), r.Usable().Samples*sampleS))
+		sortieS := min(r.LifeS(), r.Usable().Samples*sampleS)
+		if r.Sorties > 1 {
+			sortieS += float64(r.Sorties-1) * (r.SwapTakesS() + sortieS)
+		}
+		longestS = max(longestS, sortieS)
 	}
 	return longestS
 }

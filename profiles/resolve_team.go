@@ -14,6 +14,9 @@ import (
 // DefaultSensor is the message that a robot's readings come in, unless its profile names another.
 const DefaultSensor = "NAMED_VALUE_FLOAT.FIELD"
 
+// MaxSorties is how many a profile may plan for one robot.
+const MaxSorties = 20
+
 // defaultPowerW is only a first guess: the engine charges what a robot reports.
 var defaultPowerW = map[Kind]float64{Rover: 60, Boat: 80, Copter: 250}
 
@@ -36,6 +39,9 @@ func (r *resolver) team(p *Profile, doc document) {
 		}
 		r.scope = robotScope(section.Name)
 		p.Robots = append(p.Robots, r.robot(section))
+		if p.Plan.Silent && p.Robots[i].Sorties > 1 {
+			r.refuse("sorties", `needs plan.comms = "live", since an agent flies one sortie; remove it, and run a second mission --from the first`)
+		}
 	}
 	if r.problem == nil {
 		DerivePrimitives(p.Robots)
@@ -79,6 +85,8 @@ func (r *resolver) robot(section *robotSection) Robot {
 		AltitudeM:    r.number("altitude_m", section.AltitudeM, 0, Range{Min: 0.5, Max: 5000}),
 		NoiseSD:      r.number("noise_sd", section.NoiseSD, 0, notNegative),
 		BatteryWh:    r.number("battery_wh", section.BatteryWh, 0, positive),
+		Sorties:      int(r.number("sorties", section.Sorties, 0, Range{Min: 1, Max: MaxSorties, Whole: true})),
+		SwapS:        r.number("swap_s", section.SwapS, 0, Range{Min: 10, Max: 86_400}),
 		ReservePct:   r.number("reserve_pct", section.ReservePct, 15, Range{Max: 90}),
 	}
 	robot.PowerW = r.number("power_w", section.PowerW, defaultPowerW[robot.Kind], Range{Max: 1e6, AboveMin: true})

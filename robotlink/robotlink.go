@@ -38,6 +38,9 @@ const (
 	Park Action = "park"
 	// Stow disarms a parked boat. Once our heartbeat stops, its failsafe would drive it off.
 	Stow Action = "stow"
+	// Swap readies a robot that is home for a new battery. A boat is disarmed, the link lets go of the
+	// robot, and its checks run afresh until the next order.
+	Swap Action = "swap"
 	// Return is the autopilot's own straight way home. To an agent, it is a recall.
 	Return Action = "return"
 	// CarryOn, to an agent, ends a hold or a recall. Only Launch takes a robot back from a pilot.
@@ -94,7 +97,7 @@ const (
 
 // Telemetry is how things stand with a robot.
 type Telemetry struct {
-	// Checks are the link's part of preflight, until the first order.
+	// Checks are the link's part of preflight, until the first order and after a Swap.
 	Checks []Check
 	// Trouble, if set, is why the robot cannot be commanded just now.
 	Trouble string
@@ -109,7 +112,9 @@ type Telemetry struct {
 	// MeterWh is the robot's own count of energy used. It restarts if the robot does.
 	MeterWh    float64
 	BatteryPct float64
-	Control    Control
+	// UptimeS is how long ago the robot was switched on, or 0 if that is not known.
+	UptimeS float64
+	Control Control
 	// Why explains a Control that is not Ours.
 	Why string
 	// OrderID is that of the latest order to have been sent, and Outcome that of the latest to have ended.

@@ -33,7 +33,7 @@ func accountOf(s *mission.State, summary Summary) Account {
 			ending += "; " + robot.Reason
 		}
 		account.Experts = append(account.Experts, robot.Expert)
-		account.Budgets = append(account.Budgets, Budgets{robot.Name, ending, s.Robots[i].Used, s.Robots[i].Budget})
+		account.Budgets = append(account.Budgets, budgetsOf(&s.Robots[i], ending)...)
 		for _, rejection := range robot.RejectedBy {
 			account.Unread = append(account.Unread, Unread{robot.Name, rejection.Reason, rejection.Count})
 		}
@@ -45,4 +45,22 @@ func accountOf(s *mission.State, summary Summary) Account {
 		account.Warnings = append(account.Warnings, model.LeftOutText(name))
 	}
 	return account
+}
+
+// budgetsOf gives a robot that went out several times a row for each sortie, and one for their sum.
+func budgetsOf(r *mission.Robot, ending string) (rows []Budgets) {
+	flights := r.Flights()
+	if len(flights) == 1 {
+		return []Budgets{{r.Name, ending, r.Used, flights[0].Budget}}
+	}
+	for i, flight := range flights {
+		row := Budgets{fmt.Sprintf("%s, sortie %d", r.Name, i+1), "home", flight.Used, flight.Budget}
+		if i == len(flights)-1 {
+			row.Ending = ending
+		} else if flight.Homing != nil {
+			row.Ending += "; " + flight.Homing.Reason
+		}
+		rows = append(rows, row)
+	}
+	return append(rows, Budgets{Robot: r.Name + ", in all", Used: r.Total()})
 }

@@ -2,6 +2,7 @@ package export
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"io"
 
@@ -66,6 +67,30 @@ type RobotSummary struct {
 	// Cause and Reason say why it turned home.
 	Cause  mission.Cause `json:"cause,omitempty"`
 	Reason string        `json:"reason,omitempty"`
+	// Sorties is given if there were several. The figures above are then their sums, and the last one's ending.
+	Sorties []SortieSummary `json:"sorties,omitempty"`
+}
+
+// SortieSummary is what one sortie took.
+type SortieSummary struct {
+	LaunchedS float64       `json:"launched_s"`
+	Samples   int           `json:"samples"`
+	UsedS     float64       `json:"used_s"`
+	UsedM     float64       `json:"used_m"`
+	UsedWh    float64       `json:"used_wh"`
+	Cause     mission.Cause `json:"cause,omitempty"`
+	Reason    string        `json:"reason,omitempty"`
+}
+
+func sortiesOf(r *mission.Robot) (sorties []SortieSummary) {
+	if r.Flown == nil {
+		return nil
+	}
+	for _, flight := range r.Flights() {
+		used, homing := flight.Used, cmp.Or(flight.Homing, &mission.TurnHome{})
+		sorties = append(sorties, SortieSummary{flight.FromTS, int(used.Samples), used.S, used.M, used.Wh, homing.Cause, homing.Reason})
+	}
+	return sorties
 }
 
 func summarise(s *mission.State, fused model.Fusion) Summary {
@@ -80,9 +105,10 @@ func summarise(s *mission.State, fused model.Fusion) Summary {
 	}
 	for i := range s.Robots {
 		r := &s.Robots[i]
+		used := r.Total()
 		robot := RobotSummary{
-			Expert: ExpertOf(r.Name, int(r.Used.Samples), fused.Experts[i]), Rejected: r.Rejected.Total(), RejectedBy: r.Rejected,
-			UsedS: r.Used.S, UsedM: r.Used.M, UsedWh: r.Used.Wh, Home: r.Parked != nil && !r.Parked.Away,
+			Expert: ExpertOf(r.Name, int(used.Samples), fused.Experts[i]), Rejected: r.Rejected.Total(), RejectedBy: r.Rejected,
+			UsedS: used.S, UsedM: used.M, UsedWh: used.Wh, Home: r.Parked != nil && !r.Parked.Away, Sorties: sortiesOf(r),
 		}
 		if r.Homing != nil {
 			robot.Cause, robot.Reason = r.Homing.Cause, r.Homing.Reason

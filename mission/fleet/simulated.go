@@ -10,6 +10,7 @@ import (
 
 	"fieldfuse/core/geo"
 	"fieldfuse/profiles"
+	"fieldfuse/robotlink"
 	"fieldfuse/robotlink/mavlink"
 	"fieldfuse/robotlink/port"
 	"fieldfuse/robotlink/sim"
@@ -44,11 +45,40 @@ func simulator(profile *profiles.Profile, seed uint64) func(robot int) sim.Confi
 		return sim.Config{
 			Spec: specOf(profile, robot), Firmware: firmware, Type: vehicleTypes[robot.Kind], Sensor: sensor,
 			SysID: simulatedID(profile, i), StationID: stationID,
-			Start: robot.Home, PowerW: robot.PowerW, BatteryWh: robot.BatteryWh, Field: field, NoiseSD: robot.NoiseSD,
+			Start: robot.Home, PowerW: robot.PowerW, BatteryWh: robot.BatteryWh, SwapS: robot.SwapTakesS(), Field: field, NoiseSD: robot.NoiseSD,
 			WindMps: world.WindMps, AccelMps2: world.AccelMps2, GPSNoiseM: world.GPSNoiseM,
 			Radio: sim.Radio{LossPct: world.LossPct, LatencyS: world.LatencyS, Baud: world.Baud, RangeM: world.RangeM},
 			Seed:  seed, Stream: uint64(i),
 		}
+	}
+}
+
+// crewed is the link to a robot that is simulated in memory. Its crew hears of each Swap, as people
+// beside the operator would.
+type crewed struct {
+	robotlink.Link
+	robot *sim.Robot
+}
+
+// withCrew leaves any other link as it is.
+func (f *Fleet) withCrew(robot int, link robotlink.Link) robotlink.Link {
+	if f.Simulated[robot] == nil || f.profile.Plan.Silent {
+		return link
+	}
+	return crewed{link, f.Simulated[robot]}
+}
+
+func (c crewed) Send(nowS float64, order robotlink.Order) {
+	if order.Action == robotlink.Swap {
+		c.robot.CallCrew()
+	}
+	c.Link.Send(nowS, order)
+}
+
+// Rejoin implements robotlink.Rejoiner.
+func (c crewed) Rejoin(nowS float64, last robotlink.Order, piloted bool) {
+	if rejoiner, ok := c.Link.(robotlink.Rejoiner); ok {
+		rejoiner.Rejoin(nowS, last, piloted)
 	}
 }
 
@@ -86,7 +116,9 @@ func NewServer(profile *profiles.Profile, seed uint64, firstUDPPort int) (*Serve
 		} else if stream, address, err = port.ServePty(); err != nil {
 			return nil, errors.Join(err, closeAll(s.ports))
 		}
-		served := sim.New(simulated(i))
+		config := simulated(i)
+		config.Crew = !profile.Plan.Silent && (robot.Sorties > 1 || robot.SwapS > 0)
+		served := sim.New(config)
 		if s.Links, s.ports, s.ends = append(s.Links, address.String()), append(s.ports, stream), append(s.ends, served); !profile.Plan.Silent {
 			continue
 		}

@@ -67,13 +67,13 @@ func (a *Advisor) OverallSD(s *mission.State) (float64, error) {
 // ExpectedSD returns the sd that the map will have at some places once the tours are done, as a
 // share of the field's.
 func (a *Advisor) ExpectedSD(s *mission.State, places []geo.Point) ([]float64, error) {
-	problem, robots, err := a.problem(s)
+	problem, outings, err := a.problem(s)
 	if err != nil {
 		return nil, err
 	}
-	tours := make([][]geo.Point, len(robots))
-	for member, robot := range robots {
-		tours[member] = s.Robots[robot].Tour
+	tours := make([][]geo.Point, len(outings))
+	for member, o := range outings {
+		tours[member] = o.state.Robots[o.robot].Tour
 	}
 	shares := slices.Repeat([]float64{1}, len(places))
 	if samples := problem.SamplesOn(tours); len(samples) > 0 {

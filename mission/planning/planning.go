@@ -42,7 +42,7 @@ func (a *Advisor) Propose(s *mission.State) (mission.Proposals, error) {
 		}
 		member := &situation.Robots[robot]
 		if reason := cmp.Or(enoughSamples(s, len(a.beliefs.pending)), a.goodEnough(s, member.Cell)); reason != "" {
-			proposals = append(proposals, mission.Proposal{Robot: robot, Reason: reason})
+			proposals = append(proposals, mission.Proposal{Robot: robot, Reason: reason, Done: true})
 			continue
 		}
 		if goal, reason, ok := nextOnTour(s, robot, proposals); ok && !startsAtRandom(s, len(a.beliefs.pending)) {
@@ -59,7 +59,7 @@ func (a *Advisor) Propose(s *mission.State) (mission.Proposals, error) {
 			if member.Working = false; s.Profile.Plan.Planner == plan.Lawnmower && member.Started {
 				whyNone = "its lanes are done"
 			}
-			proposals = append(proposals, mission.Proposal{Robot: robot, Reason: whyNone})
+			proposals = append(proposals, mission.Proposal{Robot: robot, Reason: whyNone, Done: whyNone == nowhereLeft && !slices.Contains(member.Open, true)})
 			continue
 		}
 		// The robots that follow plan around this choice.
@@ -107,7 +107,7 @@ func luck(s *mission.State, robot int) float64 {
 	if part, isAgent := partOf(s); isAgent {
 		place = part.mate
 	}
-	return rand.New(rand.NewPCG(s.Seed, planningStreams|uint64(place)<<32|uint64(s.Robots[robot].Used.Samples))).Float64()
+	return rand.New(rand.NewPCG(s.Seed, planningStreams|uint64(place)<<32|uint64(s.Robots[robot].Total().Samples))).Float64()
 }
 
 func (a *Advisor) prepare(s *mission.State) {
@@ -175,11 +175,13 @@ func occupiedFor(s *mission.State, robot int, proposed mission.Proposals) []geo.
 	return occupied
 }
 
+const nowhereLeft = "no place that it can reach is left to sample"
+
 // openSites marks the sites that the engine would accept, and says why there are none if so.
 func (a *Advisor) openSites(s *mission.State, robot int, base *geo.Base, taken []bool) (open []bool, whyNone string) {
 	outs, backs := a.lattice.tripsOut(robot, base, s.Robots[robot].At), a.lattice.tripsBack(base)
 	tariff, nearestM := s.Tariff(robot), math.Inf(1)
-	open, whyNone = make([]bool, len(taken)), "no place that it can reach is left to sample"
+	open, whyNone = make([]bool, len(taken)), nowhereLeft
 	for site := range open {
 		roundM := outs[site].LengthM + backs[site].LengthM
 		if taken[site] || math.IsInf(roundM, 1) {

@@ -28,7 +28,7 @@ func teamShare(s *mission.State, total int) int {
 func enoughSamples(s *mission.State, pending int) (reason string) {
 	target, samples := s.Profile.Plan.StopSamples, pending
 	for i := range s.Robots {
-		samples += int(s.Robots[i].Used.Samples)
+		samples += int(s.Robots[i].Total().Samples)
 	}
 	switch share := teamShare(s, target); {
 	case target == 0 || samples < share:

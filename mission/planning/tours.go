@@ -37,11 +37,11 @@ func ToursComeFirst(s *mission.State) bool {
 		s.Tours != nil && s.Tours.Premises != s.Premises && slices.ContainsFunc(s.Robots, func(r mission.Robot) bool { return r.Waiting() && len(r.Tour) == 0 })
 }
 
-// Tour plans the rest of every working robot's mission.
+// Tour plans the rest of every working robot's sortie, and all those to follow, together.
 func (a *Advisor) Tour(s *mission.State) (*mission.Tours, error) {
 	tours := &mission.Tours{Stops: make([][]geo.Point, len(s.Robots)), Premises: s.Premises, Samples: len(s.Samples)}
-	problem, robots, err := a.problem(s)
-	if err != nil || len(robots) == 0 {
+	problem, outings, err := a.problem(s)
+	if err != nil || len(outings) == 0 {
 		return tours, err
 	}
 	layOut := tour.Improve
@@ -49,14 +49,45 @@ func (a *Advisor) Tour(s *mission.State) (*mission.Tours, error) {
 		layOut = tour.Lawnmower
 	}
 	stops := layOut(problem)
-	for member, robot := range robots {
-		tours.Stops[robot] = stops[member]
+	for member, o := range outings {
+		if !o.later {
+			tours.Stops[o.robot] = stops[member]
+			continue
+		}
+		if tours.Later == nil {
+			tours.Later = make([][][]geo.Point, len(s.Robots))
+		}
+		tours.Later[o.robot] = append(tours.Later[o.robot], stops[member])
 	}
 	return tours, nil
 }
 
-// problem also returns which robot each of the problem's is.
-func (a *Advisor) problem(s *mission.State) (p *tour.Problem, robots []int, err error) {
+// outing is one sortie of one robot, which a tour problem takes for a robot of its own.
+type outing struct {
+	robot int
+	later bool
+	// state has the robot as it is, or will be when that sortie begins.
+	state *mission.State
+}
+
+// outingsOf leaves out the later sorties of a mission that may stop before it needs them.
+func outingsOf(s *mission.State) (outings []outing) {
+	mayStop := s.Profile.Plan.StopSamples > 0 || s.Profile.Plan.StopError > 0
+	for robot := range s.Robots {
+		if s.Robots[robot].Working() {
+			outings = append(outings, outing{robot, false, s})
+		}
+		for then := s; then.Robots[robot].Owed > 0 && !mayStop; {
+			then = then.Copy()
+			then.Robots[robot] = then.Robots[robot].Afresh(s.TS)
+			outings = append(outings, outing{robot, true, then})
+		}
+	}
+	return outings
+}
+
+// problem also returns which outing each of the problem's robots is.
+func (a *Advisor) problem(s *mission.State) (p *tour.Problem, outings []outing, err error) {
 	a.prepare(s)
 	l, fit := a.lattice, s.Fit()
 	samples := s.Data().Without(fit.LeftOut).InOrder()
@@ -69,20 +100,20 @@ func (a *Advisor) problem(s *mission.State) (p *tour.Problem, robots []int, err 
 			p.Closed[l.Nearest(place)] = true
 		}
 	}
-	for robot := range s.Robots {
-		if !s.Robots[robot].Working() {
-			continue
-		}
-		member, err := a.tourist(s, robot)
-		if err != nil {
+	var robots []int
+	for _, o := range outingsOf(s) {
+		member, err := a.tourist(o)
+		switch {
+		case err == nil:
+			p.Robots, robots, outings = append(p.Robots, member), append(robots, o.robot), append(outings, o)
+		case !o.later: // a later one is its own preflight's to refuse
 			return nil, nil, err
 		}
-		p.Robots, robots = append(p.Robots, member), append(robots, robot)
 	}
 	if len(robots) > 0 {
 		a.appraise(s, p, robots, samples)
 	}
-	return p, robots, nil
+	return p, outings, nil
 }
 
 // promised returns the places that will be sampled whatever is planned now: the goals under way,
@@ -103,7 +134,8 @@ func promised(s *mission.State) (places []geo.Point) {
 	return places
 }
 
-func (a *Advisor) tourist(s *mission.State, robot int) (tour.Robot, error) {
+func (a *Advisor) tourist(o outing) (tour.Robot, error) {
+	s, robot := o.state, o.robot
 	r, l := &s.Robots[robot], a.lattice
 	base, err := s.Base(robot)
 	if err != nil {
@@ -118,7 +150,11 @@ func (a *Advisor) tourist(s *mission.State, robot int) (tour.Robot, error) {
 	}
 	home, _ := base.RouteHome(member.Start)
 	member.Direct = tour.WayOf(s.Profile.Frame.TripAlong(member.Start, home))
-	for site, out := range l.tripsOut(robot, base, member.Start) {
+	memo := robot
+	if o.later {
+		memo += len(s.Robots) // trips from its home are kept apart from those from where it is
+	}
+	for site, out := range l.tripsOut(memo, base, member.Start) {
 		member.Out, member.Back = append(member.Out, tour.WayOf(out)), append(member.Back, tour.WayOf(l.tripsBack(base)[site]))
 	}
 	for _, place := range r.Avoid {
@@ -141,7 +177,7 @@ func twinFor(s *mission.State, robot int) []geo.Point {
 	if part, isAgent := partOf(s); isAgent {
 		team, rank = len(part.briefing.Team), part.mate
 	}
-	taken := int(r.Used.Samples)
+	taken := int(r.Total().Samples)
 	if s.Profile.Plan.Planner != plan.Tour || len(s.Profile.Area.Stations) > 0 || r.SampleEveryM > 0 || len(s.Profile.Earlier) > 0 ||
 		taken%everyStops != 2 || taken/everyStops*team+rank >= twins || len(r.Tour) == 0 || (taken+len(r.Tour))*team < leastStops {
 		return nil

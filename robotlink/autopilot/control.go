@@ -13,6 +13,8 @@ const (
 	evidenceS = 3
 	// inFlightS is how long a request may be on its way.
 	inFlightS = 1.5
+	// Above drivenMps a vehicle is not just keeping station.
+	drivenMps = 1
 )
 
 // controlWatch tells our own mode changes from anyone else's, and gathers the signs of whose they were.
@@ -46,6 +48,12 @@ func newControlWatch() controlWatch {
 func (w *controlWatch) take(current uint32) {
 	w.commanding, w.holder, w.why, w.current, w.asked = true, robotlink.Ours, "", current, nil
 	w.disarming, w.restarted, w.piloted = false, false, false
+}
+
+// letGo leaves a vehicle as it was before its first launch: nobody's.
+func (w *controlWatch) letGo() {
+	w.take(w.current)
+	w.commanding = false
 }
 
 func (w *controlWatch) ask(nowS float64, modes ...uint32) {
@@ -162,7 +170,6 @@ func (v *Vehicle) judgeControl() {
 
 // engaged says why a vehicle that we have never commanded must be left alone, if it must.
 func (v *Vehicle) engaged() string {
-	const drivenMps = 1
 	switch {
 	case !v.armed():
 	case v.airborne() && v.landing():

@@ -80,3 +80,11 @@ func (id *identity) seeClock(nowS float64, timeBootMs uint32, faultyPolls int) (
 	id.bootS, id.clockedAt, id.faultyPolls = bootS, nowS, faultyPolls
 	return rebooted
 }
+
+// uptimeS is 0 until the vehicle's clock has been heard.
+func (id *identity) uptimeS(nowS float64) float64 {
+	if id.bootS == 0 {
+		return 0
+	}
+	return id.bootS + nowS - id.clockedAt
+}

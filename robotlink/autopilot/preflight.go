@@ -157,7 +157,7 @@ func (v *Vehicle) Remedy(nowS float64, remedy robotlink.Remedy) {
 
 // runSetup reads the parameters that preflight lacks, or makes the changes that the operator asked for.
 func (v *Vehicle) runSetup() {
-	if v.setup == nil && v.telemetry.OrderID == 0 {
+	if v.setup == nil && v.inPreflight() {
 		for _, r := range v.requirements() {
 			if _, _, known := v.param(r); !known {
 				v.setup = &task{steps: []step{v.readParam(r)}}

@@ -30,7 +30,7 @@ func (v *Vehicle) receive(nowS float64, frame mavlink.Frame) {
 		v.receiveFromAutopilot(frame.Message)
 	}
 	// A sensor may be on another component, such as a companion computer.
-	if v.telemetry.OrderID == 0 {
+	if v.inPreflight() {
 		v.sensors.note(frame.Message)
 	}
 	if wanted := v.config.SensorComponent; (wanted == 0 || wanted == frame.From.Component) && v.identity.problem(nowS) == "" {
@@ -101,6 +101,9 @@ func (v *Vehicle) receiveHeartbeat(beat mavlink.Heartbeat) {
 		return
 	}
 	before, gapS := v.heartbeat, v.nowS-v.heardAt
+	if v.swapping && gapS > robotlink.SilentAfterS {
+		v.forgetChecks() // it may have been off, which its clock will show only later
+	}
 	v.heartbeat, v.heardAt, v.firmware = beat, v.nowS, firmwareOf(beat)
 	v.seeHeartbeat(before, gapS)
 	if !v.control.commanding {
@@ -112,6 +115,9 @@ func (v *Vehicle) receivePosition(position mavlink.GlobalPositionInt) {
 	if v.identity.seeClock(v.nowS, position.TimeBootMs, v.bus.faultyPolls) {
 		v.control.restart()
 		v.streams, v.gps, v.order, v.approach = streamKeeper{}, mavlink.GPSRawInt{}, nil, nil
+		if v.swapping {
+			v.forgetChecks()
+		}
 	}
 	// ArduPilot goes on sending positions without a fix: zeros, or the last one.
 	if v.gps.FixType < mavlink.Fix3D || position.Lat == 0 && position.Lon == 0 {

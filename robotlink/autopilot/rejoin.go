@@ -8,7 +8,9 @@ import (
 // Rejoin implements robotlink.Rejoiner.
 func (v *Vehicle) Rejoin(nowS float64, last robotlink.Order, piloted bool) {
 	v.telemetry.OrderID, v.reachedAt = last.ID, nowS
-	v.rejoining = &rejoining{last: last.Action, piloted: piloted}
+	if v.swapping = last.Action == robotlink.Swap; !v.swapping {
+		v.rejoining = &rejoining{last: last.Action, piloted: piloted}
+	}
 }
 
 // rejoining lasts until the first heartbeat.
@@ -36,7 +38,7 @@ func (v *Vehicle) rejoin(beat mavlink.Heartbeat) {
 		v.control.lose(v.nowS, false, false)
 		v.control.piloted = true
 	}
-	if v.receiveHeartbeat(beat); was.order != nil && v.control.commanding {
+	if v.receiveHeartbeat(beat); was.order != nil && (v.control.commanding || was.order.Action == robotlink.Swap) {
 		v.Send(v.nowS, *was.order)
 	}
 }

@@ -41,7 +41,7 @@ func (v *Vehicle) rates() map[uint32]float64 {
 		mavlink.IDOf(&mavlink.Heartbeat{}): 2, mavlink.IDOf(&mavlink.GlobalPositionInt{}): 4, mavlink.IDOf(&mavlink.GPSRawInt{}): 1,
 		mavlink.IDOf(&mavlink.BatteryStatus{}): 1,
 	}
-	if v.batteryStatusAt == never || v.telemetry.OrderID == 0 {
+	if v.batteryStatusAt == never || v.inPreflight() {
 		rates[mavlink.IDOf(&mavlink.SysStatus{})] = 1
 	}
 	if v.flies() {

@@ -52,6 +52,8 @@ type Vehicle struct {
 	fence                            fenceUpload
 	approach                         *robotlink.Approach
 	rejoining                        *rejoining
+	// swapping is true from a Swap until the next order.
+	swapping bool
 
 	// order and setup run beside the streams' task; no two share a command.
 	order, setup *task
@@ -74,6 +76,9 @@ func (b *Bus) Add(config Config) *Vehicle {
 func (v *Vehicle) Poll(nowS float64) robotlink.Telemetry {
 	v.nowS = nowS
 	v.bus.poll(nowS)
+	if v.swapping && v.order == nil {
+		v.control.letGo()
+	}
 	v.judgeControl()
 	if v.reachable() {
 		v.reachedAt = min(nowS, v.heardAt)
@@ -86,9 +91,9 @@ func (v *Vehicle) Poll(nowS float64) robotlink.Telemetry {
 	v.telemetry.Forget()
 	t.Readings, t.Lowest = v.sampler.Drain()
 	t.SilenceS, t.LossPct, t.Armed, t.Trouble = nowS-v.heardAt, v.identity.lossPct(), v.armed(), v.trouble()
-	t.FixAgeS = nowS - v.positionAt
+	t.FixAgeS, t.UptimeS = nowS-v.positionAt, v.identity.uptimeS(nowS)
 	t.Control, t.Why = v.control.holder, v.control.why
-	if t.OrderID == 0 {
+	if v.inPreflight() {
 		t.Checks = v.checks()
 	}
 	return t
@@ -99,6 +104,10 @@ func (v *Vehicle) Send(nowS float64, order robotlink.Order) {
 	v.nowS, v.telemetry.OrderID, v.order, v.approach = nowS, order.ID, nil, nil
 	if v.sampler.StopDwell(); v.rejoining != nil {
 		v.rejoining.order = &order
+		return
+	}
+	if v.swapping = order.Action == robotlink.Swap; v.swapping {
+		v.swap(order)
 		return
 	}
 	if why := v.engaged(); why != "" && !v.control.commanding && v.control.holder == robotlink.Ours {

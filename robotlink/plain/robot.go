@@ -88,11 +88,16 @@ func (r *Robot) Poll(nowS float64) robotlink.Telemetry {
 	t.Readings, t.Lowest = r.sampler.Drain()
 	t.FixAgeS = nowS - r.placedAt
 	t.SilenceS, t.Trouble = nowS-r.heardAt, r.trouble(nowS, robotlink.SilentAfterS)
-	if t.OrderID == 0 {
+	if r.clockMs > 0 {
+		t.UptimeS = r.clockMs/1000 + t.SilenceS
+	}
+	if r.inPreflight() {
 		t.Checks = r.checks(nowS)
 	}
 	return t
 }
+
+func (r *Robot) inPreflight() bool { return r.order.ID == 0 || r.order.Action == robotlink.Swap }
 
 func (r *Robot) trouble(nowS, patienceS float64) string {
 	const junkBytes, clashReports = 100, 3
@@ -132,12 +137,14 @@ func (r *Robot) receive(nowS float64, line Line) {
 	}
 	t, sinceS := &r.telemetry, nowS-r.heardAt
 	if r.backwards *= 0.9; line.Field(1) < r.clockMs {
-		if r.backwards++; t.OrderID > 0 {
+		if r.backwards++; r.inPreflight() {
+			r.sampler, r.placedAt, t.Fixed = sensing.New(r.spec.Sensing), math.Inf(-1), false
+		} else {
 			t.Control, t.Why, r.busy = robotlink.Restarted, "it has rebooted", false
 		}
 	}
 	r.id, r.heardAt, r.clockMs, r.echoed, r.manual = line.Field(0), nowS, line.Field(1), line.Field(2), line.Field(7) == 1
-	if r.manual && t.OrderID > 0 {
+	if r.manual && !r.inPreflight() {
 		t.Control, t.Why, r.busy = robotlink.Pilot, "manual control", false
 	}
 	if t.BatteryPct = robotlink.Unknown; line.Field(6) >= 0 {
@@ -163,7 +170,7 @@ func (r *Robot) move(nowS float64, at geo.Point, sinceS float64) {
 
 // Send implements robotlink.Link. Every order but a go-to and a dwell is a hold.
 func (r *Robot) Send(nowS float64, order robotlink.Order) {
-	if order.Action == robotlink.Launch && !r.manual {
+	if order.Action == robotlink.Launch && !r.manual || order.Action == robotlink.Swap {
 		r.telemetry.Control, r.telemetry.Why = robotlink.Ours, ""
 	}
 	r.order, r.telemetry.OrderID, r.busy, r.approach = order, order.ID, r.telemetry.Control == robotlink.Ours, nil

@@ -201,7 +201,7 @@ func (a *autopilot) watchLink() {
 
 func (a *autopilot) watchBattery() {
 	const failsafePct = 7
-	if pct := a.config.batteryPct(a.usedWh); pct >= 0 && pct <= failsafePct && a.armed && !a.batteryLow {
+	if pct := a.batteryPct(); pct >= 0 && pct <= failsafePct && a.armed && !a.batteryLow {
 		a.batteryLow = true
 		a.tell(mavlink.SeverityWarning, "Battery Failsafe")
 		if a.mode != landing && a.mode != returning {
@@ -232,3 +232,6 @@ func (a *autopilot) obeys() bool {
 	adrift := a.config.Type == mavlink.TypeBoat && !a.driven
 	return a.commanded && !adrift || a.odometerM == 0
 }
+
+func (a *autopilot) resting() bool { return !a.armed }
+func (a *autopilot) recharged()    { a.batteryLow = false }

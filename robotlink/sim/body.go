@@ -19,6 +19,9 @@ type body struct {
 	heightM, climbMps       float64
 	usedWh, odometerM       float64
 	powered, driven, bogged bool
+	// chargedAtWh is what it had used when its battery went in. A boat is moored while it is swapped.
+	chargedAtWh float64
+	moored      bool
 	// route holds the places to go through. With none, a driven body stops and keeps station.
 	route         []geo.Point
 	targetHeightM float64
@@ -44,6 +47,8 @@ func newBody(config Config) body {
 		gpsRandom: config.random(gpsNoise),
 	}
 }
+
+func (b *body) batteryPct() float64 { return b.config.batteryPct(b.usedWh - b.chargedAtWh) }
 
 func (b *body) flies() bool { return mavlink.Flies(b.config.Type) }
 
@@ -113,8 +118,8 @@ func (b *body) groundMps(direction geo.Point) float64 {
 func (b *body) move(seconds float64) {
 	var wanted geo.Point
 	accel := b.config.AccelMps2
-	switch {
-	case b.bogged:
+	switch b.moored = b.moored && !b.driven; {
+	case b.bogged, b.moored:
 		b.velocity = geo.Point{}
 		return
 	case !b.driven && b.config.Type == mavlink.TypeBoat && b.odometerM > 0: // until it first moves, it is moored

@@ -19,7 +19,9 @@ type Ideal struct {
 	from           geo.Point
 	sinceS, untilS float64
 	launchedAt     float64
-	telemetry      robotlink.Telemetry
+	// swappedAt is when its last battery went in, or 0.
+	swappedAt float64
+	telemetry robotlink.Telemetry
 }
 
 // NewIdeal returns a robot that stands at its start.
@@ -47,6 +49,8 @@ func (r *Ideal) Send(nowS float64, order robotlink.Order) {
 		r.untilS += r.config.Sensing.DwellS
 	case robotlink.Park:
 		r.untilS += robotlink.DescentS(r.config.AltitudeM)
+	case robotlink.Swap:
+		r.untilS += r.config.SwapS
 	default:
 	}
 }
@@ -58,6 +62,12 @@ func (r *Ideal) Remedy(float64, robotlink.Remedy) {}
 func (r *Ideal) Poll(nowS float64) robotlink.Telemetry {
 	t := &r.telemetry
 	t.Readings = nil
+	if r.order.Action == robotlink.Swap && nowS >= r.untilS {
+		r.config.UsedWh, r.launchedAt, r.swappedAt = 0, math.Inf(1), r.untilS-r.config.SwapS/2
+	}
+	if r.swappedAt > 0 {
+		t.UptimeS = nowS - r.swappedAt
+	}
 	t.MeterWh = r.config.UsedWh + r.config.PowerW*max(nowS-r.launchedAt, 0)/3600
 	t.BatteryPct = r.config.batteryPct(t.MeterWh)
 	if r.order.Action == robotlink.GoTo {

@@ -46,10 +46,12 @@ func (p *plainBrain) think() {
 		manual = 1
 	}
 	p.say(plain.Line{Kind: plain.Report, Fields: []float64{
-		float64(b.config.SysID), math.Round(1000 * (b.nowS - p.bootedAt)), p.order, at.X, at.Y, b.reading(), b.config.batteryPct(b.usedWh), manual,
+		float64(b.config.SysID), math.Round(1000 * (b.nowS - p.bootedAt)), p.order, at.X, at.Y, b.reading(), b.batteryPct(), manual,
 	}}.Append(nil))
 }
 
 func (p *plainBrain) reboot()        { p.bootedAt, p.order, p.body.route = p.body.nowS, 0, nil }
 func (p *plainBrain) pilot(has bool) { p.manual, p.body.route = has, nil }
 func (p *plainBrain) obeys() bool    { return !p.manual }
+func (p *plainBrain) resting() bool  { return len(p.body.route) == 0 }
+func (p *plainBrain) recharged()     { p.body.powered, p.body.driven = false, false }

@@ -35,6 +35,9 @@ type Config struct {
 	PowerW float64
 	// BatteryWh is 0 for a battery that never runs down.
 	BatteryWh float64
+	// SwapS is how long a change of battery takes. With a Crew, one follows whenever the robot is back.
+	SwapS float64
+	Crew  bool
 	// Field gives the truth, and fails where there is none.
 	Field   func(geo.Point) (float64, bool)
 	NoiseSD float64
@@ -103,6 +106,9 @@ type brain interface {
 	pilot(has bool)
 	// obeys is true while the robot does only what the ground station last told it to.
 	obeys() bool
+	// resting is true while its battery could be taken out, and recharged says that a full one is in.
+	resting() bool
+	recharged()
 }
 
 // Robot is a simulated robot behind its radio. It implements port.Port as the ground station's end:
@@ -115,6 +121,7 @@ type Robot struct {
 	delivered []byte
 	unplugged bool
 	companion *companion
+	crew      crew
 }
 
 // New returns a robot that stands disarmed at its start.
@@ -143,17 +150,22 @@ func (r *Robot) inRange() bool {
 }
 
 func (r *Robot) advance(nowS float64) {
-	if r.body.advance(nowS); r.companion != nil {
+	r.body.advance(nowS)
+	switch r.tend(); {
+	case r.crew.batteryOut:
+		r.up.deliver(nowS, func([]byte) {})
+	case r.companion != nil:
 		r.up.deliver(nowS, r.companion.hearRadio)
-	} else {
+	default:
 		r.up.deliver(nowS, r.brain.hear)
 	}
 }
 
 // Receive implements port.Port.
 func (r *Robot) Receive(nowS float64) []byte {
-	r.advance(nowS)
-	r.brain.think()
+	if r.advance(nowS); !r.crew.batteryOut {
+		r.brain.think()
+	}
 	r.delivered = r.delivered[:0]
 	r.down.deliver(nowS, func(frame []byte) { r.delivered = append(r.delivered, frame...) })
 	return r.delivered

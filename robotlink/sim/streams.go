@@ -103,7 +103,7 @@ func (a *autopilot) heartbeat() mavlink.Message {
 func (a *autopilot) status() mavlink.Message {
 	status := &mavlink.SysStatus{
 		OnboardControlSensorsPresent: mavlink.SensorPrearm, OnboardControlSensorsEnabled: mavlink.SensorPrearm,
-		VoltageBattery: math.MaxUint16, CurrentBattery: -1, BatteryRemaining: int8(a.config.batteryPct(a.usedWh)),
+		VoltageBattery: math.MaxUint16, CurrentBattery: -1, BatteryRemaining: int8(a.batteryPct()),
 	}
 	if a.armed || a.whyNotArm() == "" {
 		status.OnboardControlSensorsHealth = mavlink.SensorPrearm
@@ -153,7 +153,7 @@ func (a *autopilot) battery() mavlink.Message {
 	sinceBootWh := a.usedWh - a.bootWh
 	status := &mavlink.BatteryStatus{
 		CurrentConsumed: int32(sinceBootWh / millivolts * 1e6), EnergyConsumed: int32(sinceBootWh / mavlink.WhPerEnergyUnit),
-		Temperature: math.MaxInt16, CurrentBattery: -1, BatteryRemaining: int8(a.config.batteryPct(a.usedWh)), ChargeState: mavlink.ChargeOK,
+		Temperature: math.MaxInt16, CurrentBattery: -1, BatteryRemaining: int8(a.batteryPct()), ChargeState: mavlink.ChargeOK,
 	}
 	for cell := range status.Voltages {
 		status.Voltages[cell] = math.MaxUint16
