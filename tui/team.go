@@ -33,7 +33,7 @@ func (c *Console) teamLines(width int) (lines int) {
 	perLine := gaugesPerLine(width)
 	for i := range c.snapshot.Robots {
 		robot := &c.snapshot.Robots[i]
-		lines += 1 + (len(budgetsOf(robot))+perLine-1)/perLine + min(len(robot.Rejected), 1)
+		lines += 1 + (len(budgetsOf(robot))+perLine-1)/perLine + min(len(robot.Rejected), 1) + len(c.sortieLines(robot, width))
 	}
 	return lines
 }
@@ -62,6 +62,7 @@ func (c *Console) teamPanel(outer size) block {
 			}
 			lines = append(lines, line)
 		}
+		lines = append(lines, c.sortieLines(robot, width)...)
 		if robot.Rejected != nil {
 			lines = append(lines, "   "+t.warn.Render("left out: "+rejectionsText(robot.Rejected)))
 		}
@@ -109,7 +110,7 @@ func (c *Console) robotLabel(i, width int) string {
 	switch robot.Activity {
 	case view.Home, view.Ready:
 		style = t.good
-	case view.Held, view.Returning, view.Parking, view.Away:
+	case view.Held, view.Returning, view.Parking, view.Away, view.Swapping:
 		style = t.warn
 	case view.NotReady, view.Silent, view.Piloted, view.InFailsafe, view.Restarted, view.Stranded, view.Overdue:
 		style = t.bad
@@ -130,7 +131,7 @@ func (c *Console) robotFigures(robot *view.Robot, width int) string {
 	case robot.LossPct >= 1:
 		link = t.warn.Render(fmt.Sprintf("-%.0f%%", robot.LossPct))
 	}
-	samples := fmt.Sprintf("%.0f", robot.Used.Samples)
+	samples := fmt.Sprintf("%.0f", robot.Samples())
 	if bad := robot.Rejected.Total(); bad > 0 && width >= 50 {
 		samples += t.warn.Render(fmt.Sprintf("+%d bad", bad))
 	}

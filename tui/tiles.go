@@ -73,7 +73,7 @@ func (c *Console) labelTile(layer view.Layer) (title string, marks int) {
 		return t.title.Render(c.layerName(layer)), noRobots
 	}
 	robot := c.snapshot.Robots[layer.Robot]
-	return t.tag(layer.Robot) + " " + robot.Name + t.dim.Render(fmt.Sprintf(" %s %.0f", t.dot, robot.Used.Samples)), layer.Robot
+	return t.tag(layer.Robot) + " " + robot.Name + t.dim.Render(fmt.Sprintf(" %s %.0f", t.dot, robot.Samples())), layer.Robot
 }
 
 func (c *Console) expertsQuery(outer size) view.Query {

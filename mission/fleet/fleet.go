@@ -83,7 +83,7 @@ func Open(profile *profiles.Profile, seed, missionID uint64) (*Fleet, error) {
 				faults[key] = stream.Fault()
 			}
 		}
-		if f.Links = append(f.Links, buses[key](i)); faults[key] != nil {
+		if f.Links = append(f.Links, f.withCrew(i, buses[key](i))); faults[key] != nil {
 			refusals = append(refusals, refuse(profile, robot, "link", faults[key]))
 		}
 	}

@@ -78,7 +78,7 @@ func measure(profile *profiles.Profile, s *mission.State) (*Flight, error) {
 	var alone Score
 	var experts float64
 	for robot := range s.Robots {
-		f.PathM, f.CostS = f.PathM+s.Robots[robot].Used.M, f.CostS+s.Robots[robot].Used.S
+		f.PathM, f.CostS = f.PathM+s.Robots[robot].Total().M, f.CostS+s.Robots[robot].Total().S
 		if own, ok := atlas.Own(robot); ok {
 			rmse, coverage := scorer.Score(own)
 			alone, experts = Score{alone.RMSE + rmse, alone.Coverage + coverage}, experts+1

@@ -85,6 +85,7 @@ const (
 	Returning  Activity = "returning"
 	Parking    Activity = "parking"
 	Home       Activity = "home"
+	Swapping   Activity = "swapping"
 	Stranded   Activity = "not home"
 	Piloted    Activity = "pilot"
 	InFailsafe Activity = "failsafe"
@@ -110,7 +111,9 @@ type Robot struct {
 	Gate  geo.Point
 	Goal  *geo.Point
 	Route []geo.Point
-	Used  profiles.Amounts
+	// Used is what it has spent on this sortie.
+	Used    profiles.Amounts
+	Outings Outings
 	// Rejected counts the readings that were left out.
 	Rejected mission.Rejections
 	// Checks are its preflight, during setup.
@@ -142,6 +145,7 @@ func (v *Viewer) Snapshot(s *mission.State, clock Clock, telemetry []robotlink.T
 			robot.At, robot.Used, robot.BatteryPct = now.At, now.Used, now.BatteryPct
 			robot.refresh(s, i, telemetry[i])
 		}
+		robot.addOutings(s, i, clock.TS, telemetry)
 		if r := &s.Robots[i]; r.DueTS > 0 && r.Parked == nil && r.Silent {
 			robot.Used.S += clock.TS - r.ContactTS // time passes, heard or not
 		}
