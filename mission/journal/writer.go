@@ -64,6 +64,7 @@ func Create(folder string, header Header) (*Writer, error) {
 	if errors.Is(err, fs.ErrExist) {
 		err = CheckFree(folder)
 	} else if err == nil {
+		header.Program = program()
 		err = json.NewEncoder(file).Encode(header)
 	}
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"io"
 	"time"
 )
@@ -22,6 +23,22 @@ func AppendTlog(buffer []byte, at time.Time, frame []byte) []byte {
 type TlogDamage struct {
 	BadFrames    int `json:"bad_frames"`
 	SkippedBytes int `json:"skipped_bytes"`
+	// BadStamps counts the records that were given a neighbour's time, since no checksum covers their own.
+	BadStamps int `json:"bad_stamps,omitempty"`
+	// FirstByte is the offset at which the damage starts.
+	FirstByte int `json:"first_damaged_byte,omitempty"`
+}
+
+// String is empty for a log with no damage.
+func (d TlogDamage) String() string {
+	if d == (TlogDamage{}) {
+		return ""
+	}
+	text := fmt.Sprintf("passed over %d bytes that are in no whole record, and %d damaged frames", d.SkippedBytes, d.BadFrames)
+	if d.BadStamps > 0 {
+		text += fmt.Sprintf(", and mended %d times", d.BadStamps)
+	}
+	return fmt.Sprintf("%s; the damage starts at byte %d", text, d.FirstByte)
 }
 
 // ReadTlog calls visit on each good record. It goes record by record, because stamps contain the
@@ -29,24 +46,34 @@ type TlogDamage struct {
 func ReadTlog(from io.Reader, visit func(at time.Time, frame Frame)) (damage TlogDamage, err error) {
 	const maxRecord = stampBytes + headerV2 + maxPayload + checksumBytes + signatureBytes
 	reader, inStep := bufio.NewReaderSize(from, 64<<10), true
-	for {
-		data, err := reader.Peek(maxRecord + stampBytes + 1)
+	var last time.Time
+	for offset := 0; ; {
+		data, err := reader.Peek(3 * maxRecord)
 		if err != nil && !errors.Is(err, io.EOF) {
 			return damage, err
 		}
+		if len(data) == 0 {
+			return damage, nil
+		}
+		before := damage
 		if len(data) <= stampBytes {
 			damage.SkippedBytes += len(data)
-			return damage, nil
+			return damage.since(before, offset), nil
 		}
 		h, state := readHeader(data[stampBytes:])
 		length := stampBytes + h.frameBytes
 		frame, checked := checkedFrame(data[stampBytes:])
 		// A frame that cannot be checked is believed only between two records.
 		believed := inStep && state == wholeHeader && length <= len(data) && follows(data[length:], data)
-		at := time.UnixMicro(int64(binary.BigEndian.Uint64(data)))
+		take := func(frame Frame) {
+			if last = soundTime(data, last); !last.Equal(stampOf(data)) {
+				damage.BadStamps++
+			}
+			visit(last, frame)
+		}
 		switch inStep = checked == wholeHeader || believed; {
 		case checked == wholeHeader:
-			visit(at, frame)
+			take(frame)
 		case !believed:
 			length = 1
 			damage.SkippedBytes++
@@ -54,10 +81,49 @@ func ReadTlog(from io.Reader, visit func(at time.Time, frame Frame)) (damage Tlo
 			damage.BadFrames++
 		default:
 			h.Raw = data[stampBytes:length]
-			visit(at, h.Frame)
+			take(h.Frame)
 		}
 		_, _ = reader.Discard(length)
+		damage, offset = damage.since(before, offset), offset+length
 	}
+}
+
+// since notes the offset, if the damage there is the first.
+func (d TlogDamage) since(before TlogDamage, offset int) TlogDamage {
+	if before == (TlogDamage{}) && d != before {
+		d.FirstByte = offset
+	}
+	return d
+}
+
+func stampOf(record []byte) time.Time { return time.UnixMicro(int64(binary.BigEndian.Uint64(record))) }
+
+// soundTime returns the time of the first of some records, given that of the one before, if any. A
+// stamp that leaps away from neighbours which agree is damaged, and would stretch a replay over years.
+func soundTime(records []byte, last time.Time) time.Time {
+	const leap, leapAtAnEnd = 10 * time.Second, 24 * time.Hour
+	own := stampOf(records)
+	if own.Sub(last).Abs() < leap {
+		return own
+	}
+	var stamps []time.Time
+	for len(stamps) < 3 && len(records) > stampBytes {
+		h, state := readHeader(records[stampBytes:])
+		if state != wholeHeader {
+			break
+		}
+		stamps, records = append(stamps, stampOf(records)), records[min(stampBytes+h.frameBytes, len(records)):]
+	}
+	agree := func(a, b time.Time) bool { return a.Sub(b).Abs() < leap }
+	switch {
+	case last.IsZero():
+		if len(stamps) == 3 && agree(stamps[1], stamps[2]) && own.Sub(stamps[1]).Abs() > leapAtAnEnd {
+			return stamps[1]
+		}
+	case len(stamps) > 1 && agree(last, stamps[1]), len(stamps) == 1 && own.Sub(last).Abs() > leapAtAnEnd:
+		return last
+	}
+	return own
 }
 
 // follows reports whether next could be the record after another, or the end of the log. The top

@@ -2,6 +2,8 @@ package mavlink
 
 import (
 	"bytes"
+	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 )
@@ -35,6 +37,41 @@ func TestTlogCutOrDamagedGivesEveryWholeRecord(t *testing.T) {
 		damaged[end] ^= 0x55
 		if records, _ := countRecords(damaged); records < 9 {
 			t.Fatalf("damage at %d: only %d records", end, records)
+		}
+	}
+}
+
+func TestADamagedStampTakesItsNeighboursTime(t *testing.T) {
+	log := someLog(5)
+	size := len(log) / 5
+	for record := range 5 {
+		damaged := bytes.Clone(log)
+		damaged[record*size+1] ^= 0x40
+		damage, _ := ReadTlog(bytes.NewReader(damaged), func(at time.Time, _ Frame) {
+			if at.Sub(stampOf(log)).Abs() > time.Millisecond {
+				t.Errorf("with record %d damaged, one is at %v", record, at)
+			}
+		})
+		if damage != (TlogDamage{BadStamps: 1, FirstByte: record * size}) {
+			t.Errorf("record %d: %+v", record, damage)
+		}
+	}
+	// A log that goes on the next week has no damage.
+	var sender Sender
+	for range 2 {
+		log = AppendTlog(log, stampOf(log).AddDate(0, 0, 7), sender.Append(nil, &GlobalPositionInt{}))
+	}
+	if records, damage := countRecords(log); records != 7 || damage.String() != "" {
+		t.Errorf("%d records, %v", records, damage)
+	}
+}
+
+func TestTlogEndingInJunkGivesEveryRecord(t *testing.T) {
+	log, noise := someLog(10), make([]byte, 5000)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
+	for _, junk := range [][]byte{make([]byte, 5000), noise, bytes.Repeat([]byte{startV2}, 5000)} {
+		if records, damage := countRecords(slices.Concat(log, junk)); records != 10 || damage != (TlogDamage{SkippedBytes: 5000, FirstByte: len(log)}) {
+			t.Errorf("%d records, %#v", records, damage)
 		}
 	}
 }
