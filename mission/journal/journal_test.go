@@ -47,7 +47,7 @@ func TestJournalCutAtAnyByteGivesEveryWholeRecord(t *testing.T) {
 	text := smallJournal(t)
 	for _, junk := range []string{"", "\x00\x00\x00", "\xff\xfe{\n\x01\n\n[3]\n\x00"} {
 		for end := range len(text) {
-			stored, err := parse(strings.NewReader(string(text[:end]) + junk), 0)
+			stored, err := parse(strings.NewReader(string(text[:end])+junk), 0)
 			records := bytes.Count(text[:end+1], []byte("\n")) - 1
 			if records < 0 {
 				if err == nil || !strings.Contains(err.Error(), "line 1: the header is cut short") && end > len(headerStart) {

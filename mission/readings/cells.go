@@ -1,7 +1,6 @@
 package readings
 
 import (
-	"fieldfuse/core/gp"
 	"fieldfuse/mission"
 	"fieldfuse/profiles"
 )
@@ -27,7 +26,7 @@ func (s *Set) Area(path string, sizeM *float64) (area profiles.Area, err error) 
 		return area, profiles.Refuse("--cell-m", "the size %v", err)
 	}
 	if area.Outlines == nil {
-		area.Outlines = profiles.AreaNear(gp.Places(s.Data.InOrder()), area.Bounds, area.CellM).Outlines
+		area.Outlines = profiles.AreaNear(s.places(), area.Bounds, area.CellM).Outlines
 	}
 	return area, nil
 }

@@ -1,6 +1,7 @@
 package readings
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 )
@@ -22,6 +23,17 @@ func (input *Input) rowOf(sample int) int {
 		return sample + 1
 	}
 	return int(input.table.Rows[sample])
+}
+
+// Remarks says what was passed over in the input.
+func (input *Input) Remarks() (remarks []string) {
+	if input.Warning != "" {
+		remarks = append(remarks, input.Warning)
+	}
+	for _, skip := range input.Skipped {
+		remarks = append(remarks, fmt.Sprintf("skipped %d rows (%s)", skip.Rows, skip))
+	}
+	return remarks
 }
 
 // Quantity returns the name of what was measured, and its unit if the first input gives one, as a

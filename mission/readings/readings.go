@@ -3,7 +3,6 @@ package readings
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,6 +23,10 @@ type Set struct {
 	Inputs []Input
 	// Profile is that of the missions, if every input is a mission over one area.
 	Profile *profiles.Profile
+	// StartedAt is the moment that times count from, if the inputs have dates.
+	StartedAt time.Time
+	// Journeys holds, by robot, what telemetry logs say beside the readings. Only ReadWhole fills it.
+	Journeys map[int]Journey
 }
 
 // Input says what one file gave.
@@ -43,11 +46,18 @@ type Input struct {
 	stored *journal.Mission
 	// firstRecord is when a .tlog starts.
 	firstRecord time.Time
+	// journeys are in degrees, and on the log's own clock.
+	journeys []Journey
 }
 
 // Read reads tables, .tlog files and mission folders. Each file is one robot, unless it has several.
 func Read(paths []string, columns profiles.Columns) (*Set, error) {
 	return gather(paths, func(path string) (Input, error) { return read(path, columns) })
+}
+
+// ReadWhole is Read with the vehicles' journeys, for which a .tlog needs no readings.
+func ReadWhole(paths []string, columns profiles.Columns) (*Set, error) {
+	return gather(paths, func(path string) (Input, error) { return readInput(path, columns, true) })
 }
 
 func gather(paths []string, read func(path string) (Input, error)) (*Set, error) {
@@ -68,13 +78,13 @@ func gather(paths []string, read func(path string) (Input, error)) (*Set, error)
 			return nil, profiles.Refuse(path, "and %s are not both in degrees or both in metres; convert one, or say which with --coordinates", paths[0])
 		}
 	}
-	if total == 0 {
+	if total == 0 && !slices.ContainsFunc(set.Inputs, func(input Input) bool { return input.journeys != nil }) {
 		return nil, profiles.Refuse(paths[0], "holds no samples to fuse")
 	}
 	set.chooseFrame()
 	set.Data.Samples = make([]model.Sample, 0, total)
-	for _, input := range set.Inputs {
-		if err := set.add(input); err != nil {
+	for i := range set.Inputs {
+		if err := set.add(&set.Inputs[i]); err != nil {
 			return nil, err
 		}
 	}
@@ -87,15 +97,19 @@ func gather(paths []string, read func(path string) (Input, error)) (*Set, error)
 	return set, nil
 }
 
-func read(path string, columns profiles.Columns) (input Input, err error) {
+func read(path string, columns profiles.Columns) (Input, error) {
+	return readInput(path, columns, false)
+}
+
+func readInput(path string, columns profiles.Columns, whole bool) (input Input, err error) {
 	input.Path = path
 	table := &input.table
-	if info, statErr := os.Stat(path); statErr == nil && info.IsDir() || filepath.Ext(path) == ".jsonl" {
+	if journal.Is(path) {
 		if input.stored, err = journal.Read(path); err == nil {
 			*table = tableOf(input.stored)
 		}
 	} else if IsTlog(path) {
-		*table, input.firstRecord, err = readTlog(path, columns.Value)
+		err = input.readTlog(columns.Value, whole)
 	} else {
 		*table, err = profiles.ReadTable(path, columns)
 		columns = profiles.Columns{} // it has applied the filters
@@ -142,11 +156,18 @@ func (s *Set) chooseFrame() {
 				places = append(places, input.stored.Profile.Frame.ToUser(sample.At))
 			}
 		}
+		if len(places) == 0 {
+			for _, input := range s.Inputs {
+				for _, journey := range input.journeys {
+					places = append(places, journey.places()...)
+				}
+			}
+		}
 		s.Frame = geo.FrameAround(places)
 	}
 }
 
-func (s *Set) add(input Input) error {
+func (s *Set) add(input *Input) error {
 	own := strings.TrimSuffix(filepath.Base(input.Path), filepath.Ext(input.Path))
 	if slices.Contains(s.Robots, own) {
 		own = input.Path
@@ -160,12 +181,7 @@ func (s *Set) add(input Input) error {
 			robot = &robots[table.Robots[row]]
 		}
 		if *robot < 0 {
-			name := cmp.Or(table.RobotOf(row), own)
-			if *robot = slices.Index(s.Robots, name); *robot < 0 {
-				if *robot, s.Robots = len(s.Robots), append(s.Robots, name); *robot == profiles.MaxRobots {
-					return profiles.Refuse(input.Path, "takes the inputs over the limit of %d robots; fuse fewer, or rename the robot column", profiles.MaxRobots)
-				}
-			}
+			*robot = s.number(cmp.Or(table.RobotOf(row), own))
 		}
 		at := s.Frame.FromUser(place)
 		if s.Profile != nil {
@@ -173,7 +189,30 @@ func (s *Set) add(input Input) error {
 		}
 		s.Data.Samples = append(s.Data.Samples, model.Sample{Sample: gp.Sample{At: at, Value: table.Values[row]}, Robot: *robot})
 	}
+	for i := range input.journeys {
+		input.journeys[i].robot = s.number(cmp.Or(input.journeys[i].name, own))
+	}
+	if len(s.Robots) > profiles.MaxRobots {
+		return profiles.Refuse(input.Path, "takes the inputs over the limit of %d robots; fuse fewer, or rename the robot column", profiles.MaxRobots)
+	}
 	return nil
+}
+
+// number returns a robot's index, and adds it if it is new.
+func (s *Set) number(name string) int {
+	if !slices.Contains(s.Robots, name) {
+		s.Robots = append(s.Robots, name)
+	}
+	return slices.Index(s.Robots, name)
+}
+
+// places returns where the samples were taken or, with none, where the vehicles went.
+func (s *Set) places() []geo.Point {
+	places := gp.Places(s.Data.InOrder())
+	for robot := 0; s.Data.Empty() && robot < len(s.Robots); robot++ {
+		places = append(places, s.Journeys[robot].places()...)
+	}
+	return places
 }
 
 // Bounds returns the rectangle around the samples, or around their one place.
@@ -181,6 +220,9 @@ func (s *Set) Bounds() geo.Bounds {
 	bounds := geo.BoundsOf(gp.Places(s.Data.Earlier)...)
 	for _, sample := range s.Data.Samples {
 		bounds = bounds.Extend(sample.At)
+	}
+	if s.Data.Empty() {
+		bounds = geo.BoundsOf(s.places()...)
 	}
 	if bounds.SizeM() < 1e-6 {
 		return bounds.Pad(1)

@@ -88,7 +88,7 @@ func (s *Set) addTimes() {
 	s.alignDays()
 	clock, samplesOn := profiles.NoClock, map[profiles.Clock]int{}
 	for _, input := range s.Inputs {
-		if samplesOn[input.table.Clock] += len(input.table.TimesS); samplesOn[input.table.Clock] > samplesOn[clock] {
+		if samplesOn[input.table.Clock] += len(input.table.TimesS) + len(input.journeys); samplesOn[input.table.Clock] > samplesOn[clock] {
 			clock = input.table.Clock
 		}
 	}
@@ -96,11 +96,18 @@ func (s *Set) addTimes() {
 	startS, earliestS := 0.0, math.Inf(1)
 	for _, input := range s.Inputs {
 		ownS := input.startS()
-		for _, atS := range input.table.TimesS {
+		timesS := input.table.TimesS
+		if input.journeys != nil {
+			timesS = []float64{0} // the log's first record
+		}
+		for _, atS := range timesS {
 			if input.table.Clock == clock && ownS-startS+atS < earliestS {
 				startS, earliestS = ownS, atS
 			}
 		}
+	}
+	if clock == profiles.Calendar {
+		s.StartedAt = time.UnixMicro(int64(math.Round((startS + earliestS) * 1e6))).UTC()
 	}
 	rest := s.Data.Samples
 	for i, input := range s.Inputs {
@@ -108,6 +115,9 @@ func (s *Set) addTimes() {
 		if rest = rest[input.RowsUsed:]; timesS != nil && input.table.Clock != clock {
 			timesS, s.Inputs[i].Time = nil, ""
 			s.Inputs[i].warn("its times are not used, as they count from another moment than the other inputs'; give all a date and a time")
+		}
+		if input.table.Clock == clock {
+			s.addJourneys(input.journeys, shiftS)
 		}
 		for row := range samples {
 			if samples[row].TS = math.NaN(); timesS != nil {

@@ -54,60 +54,93 @@ type logged struct {
 	noFix bool
 	// frame is centred on its first position.
 	frame geo.Frame
+	// journey is nil unless it is wanted.
+	journey *Journey
 }
 
-// readTlog judges and places readings as a live mission does.
-func readTlog(path, sensorName string) (table profiles.Table, first time.Time, err error) {
-	sensor, err := sensorOf(path, sensorName)
+// readTlog judges and places readings as a live mission does. Read whole, a log with no readings
+// still has its journeys.
+func (input *Input) readTlog(sensorName string, whole bool) error {
+	path, table := input.Path, &input.table
+	sensor, err := sensorOf(path, sensorName, whole)
 	if err != nil {
-		return table, first, err
+		return err
 	}
 	vehicles := map[uint8]*logged{}
 	first, damage, err := eachFrame(path, func(atS float64, frame mavlink.Frame) {
-		if vehicles[frame.From.System] == nil {
-			vehicles[frame.From.System] = &logged{sampler: sensing.New(robotlink.Sensing{Scale: 1, Min: math.Inf(-1), Max: math.Inf(1), EveryM: -1})}
+		v := vehicles[frame.From.System]
+		if v == nil {
+			v = &logged{sampler: sensing.New(robotlink.Sensing{Scale: 1, Min: math.Inf(-1), Max: math.Inf(1), EveryM: -1})}
+			if vehicles[frame.From.System] = v; whole {
+				v.journey = &Journey{batteryPct: robotlink.Unknown}
+			}
 		}
-		vehicles[frame.From.System].add(atS, frame.Message, sensor)
+		if v.add(atS, frame.Message, sensor); whole {
+			v.journey.hear(atS, frame.Message)
+		}
 	})
 	if err != nil {
-		return table, first, err
+		return err
 	}
-	if table, err = tableOfVehicles(path, vehicles); err != nil {
-		return table, first, profiles.Refuse(path, "%v", err)
+	if *table, err = tableOfVehicles(path, vehicles); err != nil {
+		return profiles.Refuse(path, "%v", err)
 	}
-	if len(table.Places) == 0 {
-		return table, first, profiles.Refuse(path, "has no usable reading of %s (left out: %v); fieldfuse inspect lists its sensors", sensor, table.Skipped)
+	input.firstRecord, table.Warning = first, damage.String()
+	for _, system := range slices.Sorted(maps.Keys(vehicles)) {
+		if journey := vehicles[system].journey; journey != nil && journey.Fixes != nil {
+			journey.name = vehicleName(path, system)
+			input.journeys = append(input.journeys, *journey)
+		}
 	}
-	if table.ValueName = sensor.String(); damage != (mavlink.TlogDamage{}) {
-		table.Warning = fmt.Sprintf("passed over %d bytes that are in no whole record, and %d damaged frames", damage.SkippedBytes, damage.BadFrames)
+	if len(table.RobotNames) <= 1 && len(input.journeys) <= 1 {
+		if table.Robots, table.RobotNames = nil, nil; input.journeys != nil {
+			input.journeys[0].name = ""
+		}
 	}
-	return table, first, nil
+	lack := "has no sensor"
+	if table.ValueName = "tracks"; sensor != nil {
+		table.ValueName, lack = sensor.String(), fmt.Sprintf("has no usable reading of %s (left out: %v)", sensor, table.Skipped)
+	}
+	switch {
+	case len(table.Places) > 0:
+	case input.journeys != nil:
+		table.Warning = strings.Trim(table.Warning+"; it "+lack+", so it gives only tracks", "; ")
+	case whole:
+		return profiles.Refuse(path, "%s, and no position; fieldfuse inspect lists what it holds", lack)
+	default:
+		return profiles.Refuse(path, "%s; fieldfuse inspect lists its sensors", lack)
+	}
+	return nil
 }
 
-// sensorOf takes the one sensor that a log has, if none is named.
-func sensorOf(path, name string) (mavlink.Sensor, error) {
+func vehicleName(path string, system uint8) string {
+	return fmt.Sprintf("%s sysid %d", filepath.Base(path), system)
+}
+
+// sensorOf takes the one sensor that a log has, if none is named. It is nil if none is needed or there.
+func sensorOf(path, name string, optional bool) (*mavlink.Sensor, error) {
 	if name == "" {
 		report, err := Inspect(path)
-		if err != nil {
-			return mavlink.Sensor{}, err
+		if err != nil || optional && len(report.Sensors) == 0 {
+			return nil, err
 		}
 		var names []string
 		for _, sensor := range report.Sensors {
 			names = append(names, sensor.Name)
 		}
 		if names = slices.Compact(slices.Sorted(slices.Values(names))); len(names) != 1 {
-			return mavlink.Sensor{}, profiles.Refuse(path, "has %d sensors %v; name the one to map with --value, as MESSAGE.field", len(names), names)
+			return nil, profiles.Refuse(path, "has %d sensors %v; name the one to map with --value, as MESSAGE.field", len(names), names)
 		}
 		name = names[0]
 	}
 	sensor, err := mavlink.ParseSensor(name)
 	if err != nil {
-		return sensor, profiles.Refuse(path, "--value %v", err)
+		return nil, profiles.Refuse(path, "--value %v", err)
 	}
-	return sensor, nil
+	return &sensor, nil
 }
 
-func (v *logged) add(atS float64, message mavlink.Message, sensor mavlink.Sensor) {
+func (v *logged) add(atS float64, message mavlink.Message, sensor *mavlink.Sensor) {
 	switch m := message.(type) {
 	case *mavlink.GPSRawInt:
 		v.noFix = m.FixType < mavlink.Fix3D
@@ -117,7 +150,13 @@ func (v *logged) add(atS float64, message mavlink.Message, sensor mavlink.Sensor
 				v.frame = geo.Frame{Degrees: true, Origin: place}
 			}
 			v.sampler.Move(atS, v.frame.Project(place))
+			if v.journey != nil {
+				v.journey.move(atS, place)
+			}
 		}
+	}
+	if sensor == nil {
+		return
 	}
 	if reading, ok := sensor.Read(message); ok {
 		v.sampler.Read(atS, sensing.Raw(reading))
@@ -127,7 +166,7 @@ func (v *logged) add(atS float64, message mavlink.Message, sensor mavlink.Sensor
 func tableOfVehicles(path string, vehicles map[uint8]*logged) (profiles.Table, error) {
 	table, skipped := profiles.Table{Degrees: true, Clock: profiles.Calendar}, map[string]int{}
 	for _, system := range slices.Sorted(maps.Keys(vehicles)) {
-		v, name := vehicles[system], fmt.Sprintf("%s sysid %d", filepath.Base(path), system)
+		v, name := vehicles[system], vehicleName(path, system)
 		v.sampler.Flush()
 		readings, _ := v.sampler.Drain()
 		for i, reading := range readings {
@@ -143,9 +182,6 @@ func tableOfVehicles(path string, vehicles map[uint8]*logged) (profiles.Table, e
 			}
 			table.Robots = append(table.Robots, robot)
 		}
-	}
-	if len(table.RobotNames) == 1 {
-		table.Robots, table.RobotNames = nil, nil
 	}
 	for _, reason := range slices.Sorted(maps.Keys(skipped)) {
 		table.Skipped = append(table.Skipped, profiles.Skip{Reason: reason, Rows: skipped[reason]})

@@ -1,55 +1,99 @@
 package view
 
 import (
+	"cmp"
+	"maps"
+	"math/bits"
+	"slices"
+	"sort"
+	"sync/atomic"
+
 	"fieldfuse/core/fusion"
 	"fieldfuse/mission"
 	"fieldfuse/mission/model"
 )
 
 const (
-	// scoredPoints are enough for a sparkline.
-	scoredPoints = 600
+	// scoredPoints are enough for a sparkline, and sparkColumns are about as many as it has.
+	scoredPoints, sparkColumns = 600, 100
 	// checkpointGrowth keeps the number of checkpoints logarithmic in the samples.
 	checkpointGrowth = 1.06
+	// samplesPerQuery bounds the checkpoints that one query works out, by the samples in them.
+	samplesPerQuery = 5000
 )
 
-// history works out the map's error as it stood after each of a rising number of samples.
+// history works out the map's error as it stood after each of a rising number of samples. A long
+// one is filled in over several queries, coarsely first, so that no map waits for it.
 type history struct {
 	// scorer is nil without a truth.
 	scorer func() *model.Scorer
 	known  map[checkpoint]map[fusion.Method]float64
+	// unfinished counts the queries that left some out, each of which calls for another.
+	unfinished atomic.Int64
 }
 
-type checkpoint struct{ samples, fittedSamples int }
+// checkpoint counts the fits too: after a hand-over, two may rest on the same samples.
+type checkpoint struct{ samples, fits int }
 
-func (h *history) errors(s *mission.State, method fusion.Method) []ErrorAt {
-	var errors []ErrorAt
-	for samples := 1; samples <= len(s.Samples); {
-		if rmse, ok := h.at(s, samples)[method]; ok {
-			errors = append(errors, ErrorAt{s.Samples[samples-1].TS, rmse})
+func checkpointsOf(s *mission.State) (checkpoints []checkpoint) {
+	total := len(s.Samples)
+	for samples := 1; samples <= total; samples = max(samples+1, min(int(float64(samples)*checkpointGrowth), total)) {
+		if samples*sparkColumns >= total {
+			checkpoints = append(checkpoints, checkpoint{samples, sort.Search(len(s.Fits), func(i int) bool { return s.Fits[i].Samples > samples })})
 		}
-		samples = max(samples+1, min(int(float64(samples)*checkpointGrowth), len(s.Samples)))
+	}
+	return checkpoints
+}
+
+// errors is told whether the query has a new map to make as well.
+func (h *history) errors(s *mission.State, method fusion.Method, busy bool) (errors []ErrorAt) {
+	checkpoints := checkpointsOf(s)
+	h.fill(s, checkpoints, busy)
+	for _, at := range checkpoints {
+		rmse, ok := h.known[at][method]
+		if !ok && method == fusion.Mixture {
+			rmse, ok = h.known[at][fusion.Pooled] // which stands in until there is one
+		}
+		if ok {
+			errors = append(errors, ErrorAt{s.Samples[at.samples-1].TS, rmse})
+		}
 	}
 	return errors
 }
 
-func (h *history) at(s *mission.State, samples int) map[fusion.Method]float64 {
-	data, fit := s.AsOfSample(samples)
-	key := checkpoint{samples, fit.Samples}
-	if errors, ok := h.known[key]; ok {
-		return errors
-	}
-	team, errors := model.NewTeam(data, fit), map[fusion.Method]float64{}
-	if h.scorer != nil {
-		errors = h.scorer().RMSE(team, data.Methods()...)
-	} else {
-		for _, score := range team.CrossValidate().Scores {
-			errors[score.Method] = score.RMSE
+// fill works out the latest checkpoint, and then ever closer ones back from it.
+func (h *history) fill(s *mission.State, checkpoints []checkpoint, busy bool) {
+	var missing []int
+	for back := range checkpoints {
+		if h.known[checkpoints[len(checkpoints)-1-back]] == nil {
+			missing = append(missing, back)
 		}
 	}
-	if h.known == nil {
-		h.known = map[checkpoint]map[fusion.Method]float64{}
+	slices.SortStableFunc(missing, func(a, b int) int { return cmp.Compare(bits.TrailingZeros(uint(b)), bits.TrailingZeros(uint(a))) })
+	left := samplesPerQuery
+	if !busy {
+		left = max(left, len(s.Samples))
 	}
-	h.known[key] = errors
+	for _, back := range missing {
+		if at := checkpoints[len(checkpoints)-1-back]; at.samples <= left {
+			h.known[at], left = h.measure(s, at.samples), left-at.samples
+		}
+	}
+	if slices.ContainsFunc(missing, func(back int) bool { return h.known[checkpoints[len(checkpoints)-1-back]] == nil }) {
+		h.unfinished.Add(1)
+	}
+}
+
+// measure never returns nil.
+func (h *history) measure(s *mission.State, samples int) map[fusion.Method]float64 {
+	data, fit := s.AsOfSample(samples)
+	team, errors := model.NewTeam(data, fit), map[fusion.Method]float64{}
+	if h.scorer != nil {
+		maps.Copy(errors, h.scorer().RMSE(team, data.Methods()...))
+		return errors
+	}
+	for _, score := range team.CrossValidate().Scores {
+		errors[score.Method] = score.RMSE
+	}
 	return errors
 }

@@ -42,6 +42,8 @@ type Snapshot struct {
 	Fusion *Fusion
 	Fusing bool
 	Files  Files
+	// Timeline is nil but in a replay.
+	Timeline *Timeline
 }
 
 // Clock is the mission's time and how it runs.
@@ -130,7 +132,7 @@ func (v *Viewer) Snapshot(s *mission.State, clock Clock, telemetry []robotlink.T
 		Name: profiles.Printable(profile.Name), Field: profiles.Printable(profile.Field.Name), Unit: profiles.Printable(profile.Field.Unit),
 		Planner: profiles.Printable(profile.Plan.Planner), Frame: profile.Frame, Bounds: profile.Area.Bounds,
 		Simulated: profile.Simulated(), HasTruth: v.truth != nil,
-		Phase: s.Phase, Revision: s.N, Clock: clock, Weights: s.Weights, Plan: planOf(s), Samples: len(s.Samples),
+		Phase: s.Phase, Revision: s.N + int(v.history.unfinished.Load()), Clock: clock, Weights: s.Weights, Plan: planOf(s), Samples: len(s.Samples),
 		Log:     s.Log[max(len(s.Log)-logLines, 0):],
 		Methods: s.Data().Methods(),
 		Fusing:  s.Phase == mission.Running && (s.FuseWanted || s.AllParked()),

@@ -59,12 +59,13 @@ type canvas struct {
 
 type teamKey struct {
 	samples, fits int
-	fused         bool
+	fusion        *model.Fusion
 }
 
 // NewViewer returns a viewer for a mission. The profile is the one with the truth, if there is any.
 func NewViewer(profile *profiles.Profile) *Viewer {
 	v := &Viewer{canvases: map[geo.Grid]*canvas{}, drawn: make([]drawnTour, len(profile.Robots))}
+	v.history.known = map[checkpoint]map[fusion.Method]float64{}
 	// A real robot reads the real field, whatever truth the profile names for rehearsals.
 	if truth := profile.Field.Truth; truth != nil && profile.Simulated() {
 		v.truth = truth.Reader()
@@ -89,10 +90,10 @@ func (v *Viewer) Query(s *mission.State, query Query) (picture Picture, err erro
 	}
 	v.mutex.Lock()
 	defer v.mutex.Unlock()
-	v.update(s, query.Pixels)
+	busy := v.update(s, query.Pixels)
 	picture = Picture{
 		Query: query, Ground: v.canvas.ground, Stations: geo.Thin(s.Profile.Area.Stations, maxMarks),
-		Samples: make([][]geo.Point, len(s.Robots)), Errors: v.history.errors(s, query.Method), Probe: v.probe(query),
+		Samples: make([][]geo.Point, len(s.Robots)), Errors: v.history.errors(s, query.Method, busy), Probe: v.probe(query),
 		Tours: v.tours(s), Foci: outlinesOf(s.Foci()),
 	}
 	if picture.ExpectedSD, err = v.overallSD(s); err != nil {
@@ -121,10 +122,11 @@ func (v *Viewer) Query(s *mission.State, query Query) (picture Picture, err erro
 	return picture, nil
 }
 
-func (v *Viewer) update(s *mission.State, pixels geo.Grid) {
-	if key := (teamKey{len(s.Samples), len(s.Fits), s.Fused()}); key != v.teamOf || v.team == nil {
+// update reports whether the maps have to be made anew.
+func (v *Viewer) update(s *mission.State, pixels geo.Grid) (anew bool) {
+	if key := (teamKey{len(s.Samples), len(s.Fits), s.Fusion}); key != v.teamOf || v.team == nil {
 		v.teamOf, v.team = key, nil
-		if key.fused {
+		if s.Fused() {
 			v.team = model.NewTeam(s.Data(), s.Fusion.Fit)
 		} else if !s.Data().Empty() {
 			fit := s.Fit()
@@ -146,8 +148,9 @@ func (v *Viewer) update(s *mission.State, pixels geo.Grid) {
 		v.canvases[pixels] = newCanvas(s.Profile, s.Ground, pixels)
 	}
 	if v.canvas = v.canvases[pixels]; v.canvas.atlas == nil && v.team != nil {
-		v.canvas.atlas = v.team.At(v.canvas.points)
+		v.canvas.atlas, anew = v.team.At(v.canvas.points), true
 	}
+	return anew
 }
 
 func newCanvas(profile *profiles.Profile, ground *profiles.Ground, pixels geo.Grid) *canvas {

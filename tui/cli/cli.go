@@ -26,7 +26,7 @@ type commands struct {
 	Demo    demoCommand    `cmd:"" default:"1" hidden:""`
 	Run     runCommand     `cmd:"" help:"Run a mission."`
 	Check   checkCommand   `cmd:"" help:"Say what a profile will do and what is wrong with it, and export its routes. Opens no port."`
-	Replay  replayCommand  `cmd:"" help:"Play a mission back, or rebuild its files. Opens no port."`
+	Replay  replayCommand  `cmd:"" help:"Play back a mission, .tlog files or tables, or rebuild the files. Opens no port."`
 	Fuse    fuseCommand    `cmd:"" help:"Make a map from tables, telemetry logs or mission folders."`
 	Compare compareCommand `cmd:"" help:"Fly many simulated missions, and set their results side by side."`
 	Sim     simCommand     `cmd:"" help:"Serve a profile's robots, simulated, on ptys or UDP."`

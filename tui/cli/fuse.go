@@ -25,17 +25,22 @@ import (
 )
 
 type fuseCommand struct {
-	Inputs     []string `arg:"" name:"input" help:"Tables, .tlog files or mission folders. Each file is one robot, unless it has a robot column."`
-	Out        []string `sep:"none" placeholder:"FILE" help:"Where to write the map: .csv, .tif, .asc, .geojson, .png or .html. Repeatable. Default: CSV on standard output, or a picture if that is a terminal."`
+	Inputs []string `arg:"" name:"input" help:"Tables, .tlog files or mission folders. Each file is one robot, unless it has a robot column."`
+	Out    []string `sep:"none" placeholder:"FILE" help:"Where to write the map: .csv, .tif, .asc, .geojson, .png or .html. Repeatable. Default: CSV on standard output, or a picture if that is a terminal."`
+	At     string   `placeholder:"POINTS.csv" help:"Predict at these places, in order, and not on a grid."`
+	mapFlags
+	View bool `help:"Open the result in the console."`
+	JSON bool `name:"json" help:"Print a summary."`
+}
+
+// mapFlags say how to map tables and logs. Replay takes them too.
+type mapFlags struct {
 	Method     string   `enum:"auto,fudge,gpoe,mixture,pooled" default:"auto" help:"One of ${enum}. auto goes by cross-validation."`
 	Components *int     `placeholder:"M" help:"How many GPs the mixture has, from 2 to 12. Default: a mission's own, or 3. With auto, it lets the mixture compete."`
-	At         string   `placeholder:"POINTS.csv" help:"Predict at these places, in order, and not on a grid."`
 	Area       string   `placeholder:"FILE" help:"Map this area: GeoJSON, KML or .plan. Default: a mission's own, or the ground near the samples."`
 	CellM      *float64 `name:"cell-m" placeholder:"M" help:"Size of a cell. Default: about a hundred across."`
 	tableFlags
-	Raw  bool `help:"Map every sample as it was read: leave none out, and correct no offset or drift."`
-	View bool `help:"Open the result in the console."`
-	JSON bool `name:"json" help:"Print a summary."`
+	Raw bool `help:"Map every sample as it was read: leave none out, and correct no offset or drift."`
 }
 
 func (*fuseCommand) Help() string {
@@ -116,12 +121,14 @@ func (j *fuseJob) check() (err error) {
 	return nil
 }
 
-func (j *fuseJob) read() error {
+func (j *fuseJob) read() error { return j.readBy(readings.Read) }
+
+func (j *fuseJob) readBy(read func([]string, profiles.Columns) (*readings.Set, error)) error {
 	columns, err := j.columns()
 	if err != nil {
 		return err
 	}
-	if j.set, err = readings.Read(j.Inputs, columns); err != nil {
+	if j.set, err = read(j.Inputs, columns); err != nil {
 		return err
 	}
 	j.result.Frame = j.set.Frame

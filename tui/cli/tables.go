@@ -41,12 +41,11 @@ func (f tableFlags) columns() (profiles.Columns, error) {
 // tellSkipped tells the user which rows were left out, and counts them.
 func tellSkipped(env *environment, inputs []readings.Input) (rows int) {
 	for _, input := range inputs {
-		if input.Warning != "" {
-			env.tell("%s: %s", input.Path, input.Warning)
+		for _, remark := range input.Remarks() {
+			env.tell("%s: %s", input.Path, remark)
 		}
 		for _, skip := range input.Skipped {
 			rows += skip.Rows
-			env.tell("%s: skipped %d rows (%s)", input.Path, skip.Rows, skip)
 		}
 	}
 	return rows
