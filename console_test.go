@@ -31,6 +31,8 @@ type terminal struct {
 	pty     *os.File
 	mutex   sync.Mutex
 	screen  *vt.Emulator
+	// received is all that the program has sent.
+	received []byte
 }
 
 func openTerminal(t testing.TB, cols, rows int, args ...string) *terminal {
@@ -53,6 +55,7 @@ func openTerminal(t testing.TB, cols, rows int, args ...string) *terminal {
 func (term *terminal) Write(output []byte) (int, error) {
 	term.mutex.Lock()
 	defer term.mutex.Unlock()
+	term.received = append(term.received, output...)
 	return term.screen.Write(output)
 }
 

@@ -72,7 +72,11 @@ func (c *Console) footer() string {
 	t := &c.theme
 	hint := func(key, label string) string { return " " + t.key.Render(key) + " " + t.dim.Render(label) + " " }
 	if c.prompt != nil {
-		return t.fit(c.prompt.hints(hint), c.size.width)
+		hints := c.prompt.hints(hint)
+		if c.flying() {
+			hints += hint("H", "hold all")
+		}
+		return t.fit(hints, c.size.width)
 	}
 	last := hint("?", "help") + hint("q", "quit")
 	line, room := "", c.size.width-ansi.StringWidth(last)
@@ -97,14 +101,14 @@ func (c *Console) banner() []string {
 	switch {
 	case c.prompt != nil && c.prompt.input != nil:
 		below = []string{" " + t.strong.Render(c.prompt.question) + " " + c.prompt.typed(t, width-ansi.StringWidth(c.prompt.question)-3)}
-		if c.notice.framesLeft > 0 {
-			style, text = t.alarm, c.notice.text
+		if c.notice.text != "" {
+			style, text = t.alarm, "! "+c.notice.text
 		}
 	case c.prompt != nil:
 		style, text = t.alarm, c.prompt.question
-	case c.notice.framesLeft > 0 && c.notice.bad:
-		style, text = t.alarm, t.either("", "! ")+c.notice.text
-	case c.notice.framesLeft > 0:
+	case c.notice.text != "" && c.notice.bad:
+		style, text = t.alarm, "! "+c.notice.text
+	case c.notice.text != "":
 		text = c.notice.text
 	case c.leaving:
 		text = "Bringing every robot home, then leaving."

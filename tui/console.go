@@ -15,13 +15,10 @@ import (
 	"fieldfuse/mission"
 	"fieldfuse/mission/view"
 	"fieldfuse/profiles"
+	"fieldfuse/tui/heatmap"
 )
 
-const (
-	frameEvery = 100 * time.Millisecond
-	// noticeFrames is how long a notice stays.
-	noticeFrames = 50
-)
+const noticeFor = 5 * time.Second
 
 // screen is what fills the body.
 type screen int
@@ -40,6 +37,8 @@ type Console struct {
 	snapshot view.Snapshot
 	theme    theme
 	size     size
+	pace     pace
+	now      func() time.Time
 
 	screen screen
 	// robot and setting are the selected ones.
@@ -59,6 +58,8 @@ type Console struct {
 	asked    []view.Query
 	askedAt  int
 	drawing  bool
+	// newest is nil unless the pictures' newest colours are waiting for the budget.
+	newest []view.Picture
 
 	// outlook is nil until one has come; foreseeing is true while the next is being made.
 	outlook    *outlook
@@ -71,22 +72,23 @@ type Console struct {
 }
 
 type notice struct {
-	text       string
-	bad        bool
-	framesLeft int
+	text  string
+	bad   bool
+	until time.Time
 }
 
 type (
-	frameMsg    struct{}
+	faultMsg    struct{ err error }
 	picturesMsg struct {
 		pictures []view.Picture
 		err      error
 	}
 )
 
-// New returns a console on a mission. With ascii it uses no colour and no other characters.
-func New(m view.Mission, ascii bool) *Console {
-	c := &Console{mission: m, theme: newTheme(ascii), layer: view.Mean, method: fusion.FuDGE, size: size{80, 24}}
+// New returns a console on a mission.
+func New(m view.Mission, look heatmap.Look) *Console {
+	c := &Console{mission: m, theme: newTheme(look), now: time.Now, layer: view.Mean, method: fusion.FuDGE, size: size{80, 24}}
+	c.pace = pace{sentBytes: func() int { return 0 }, countedAt: c.now(), wait: eagerFrame}
 	if c.refresh(); c.inSetup() && !c.snapshot.Simulated {
 		c.screen = preflightScreen
 	}
@@ -97,28 +99,65 @@ func New(m view.Mission, ascii bool) *Console {
 }
 
 // Init implements tea.Model.
-func (c *Console) Init() tea.Cmd { return nextFrame() }
+func (c *Console) Init() tea.Cmd { return c.pace.nextFrame() }
 
-func nextFrame() tea.Cmd { return tea.Tick(frameEvery, func(time.Time) tea.Msg { return frameMsg{} }) }
-
-// Update implements tea.Model. Pasted text is never taken as keys.
+// Update implements tea.Model. Pasted text is never taken as keys, and no panic ends the console.
 func (c *Console) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	renewTimer := msg == frameMsg{c.pace.serial}
+	if _, pressed := msg.(tea.KeyPressMsg); pressed {
+		renewTimer = c.pace.wait > eagerFrame
+		c.pace.hurry(c.now())
+	}
+	var cmd tea.Cmd
+	if fault := survive(func() { cmd = c.update(msg) }); fault != nil {
+		c.complain(fault)
+	}
+	if renewTimer {
+		cmd = tea.Batch(cmd, c.pace.nextFrame())
+	}
+	return c, cmd
+}
+
+// guarded makes a command's panic into a message.
+func guarded(cmd tea.Cmd) tea.Cmd {
+	if cmd == nil {
+		return nil
+	}
+	return func() (msg tea.Msg) {
+		if fault := survive(func() { msg = cmd() }); fault != nil {
+			return faultMsg{fault}
+		}
+		return msg
+	}
+}
+
+func (c *Console) update(msg tea.Msg) tea.Cmd {
 	var cmd tea.Cmd
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		c.size = size{max(msg.Width, 0), max(msg.Height, 0)}
 	case frameMsg:
-		c.notice.framesLeft = max(c.notice.framesLeft-1, 0)
+		if c.now().After(c.notice.until) {
+			c.notice = notice{}
+		}
+		before := c.snapshot
 		c.refresh()
-		cmd = tea.Batch(nextFrame(), c.foresee())
+		c.pace.count(c.now(), c.size, c.snapshot.Revision != before.Revision || c.snapshot.Clock != before.Clock)
+		c.showPictures()
+		cmd = guarded(c.foresee())
+	case faultMsg:
+		c.drawing = false
+		c.complain(msg.err)
+		return nil
 	case picturesMsg:
 		if c.drawing = false; msg.err != nil {
 			c.complain(msg.err)
 		} else {
-			c.pictures = msg.pictures
+			c.newest = msg.pictures
+			c.showPictures()
 		}
 		if reflect.DeepEqual(c.asked, c.queries()) {
-			return c, nil // the next frame is soon enough
+			return nil // the next frame is soon enough
 		}
 	case outlook:
 		if c.foreseeing = false; msg.err != nil {
@@ -127,18 +166,20 @@ func (c *Console) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		if msg.prospects != nil || msg.err != nil { // else the settings changed before it was begun
 			c.outlook = &msg
 		}
-		return c, nil
+		return nil
 	case tea.KeyPressMsg:
 		c.press(msg)
 	case tea.PasteMsg:
 		if c.prompt != nil {
 			c.prompt.paste(msg)
+		} else {
+			c.say("Pasted text is not taken as keys.")
 		}
 	}
 	if c.leaving && (c.snapshot.Files.Done || c.snapshot.Phase == mission.Setup) {
-		return c, tea.Quit
+		return tea.Quit
 	}
-	return c, tea.Batch(cmd, c.draw())
+	return tea.Batch(cmd, guarded(c.draw()))
 }
 
 // refresh takes a new snapshot, and turns to the result when there is a new one to see.
@@ -202,15 +243,21 @@ func (c *Console) order(order view.Order) bool {
 	return err == nil
 }
 
-func (c *Console) say(text string) { c.notice = notice{profiles.Printable(text), false, noticeFrames} }
+func (c *Console) say(text string) {
+	c.notice = notice{profiles.Printable(text), false, c.now().Add(noticeFor)}
+}
 
 func (c *Console) complain(err error) {
-	c.notice = notice{profiles.Printable(err.Error()), true, noticeFrames}
+	c.notice = notice{profiles.Printable(err.Error()), true, c.now().Add(noticeFor)}
 }
 
 // View implements tea.Model.
 func (c *Console) View() tea.View {
-	v := tea.NewView(strings.Join(c.frame(), "\n"))
+	var lines []string
+	if fault := survive(func() { lines = c.frame() }); fault != nil {
+		lines = c.faultFrame(fault)
+	}
+	v := tea.NewView(strings.Join(c.theme.encodable(lines), "\n"))
 	v.AltScreen = true
 	return v
 }

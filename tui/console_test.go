@@ -16,10 +16,15 @@ import (
 	"fieldfuse/mission/runner"
 	"fieldfuse/mission/view"
 	"fieldfuse/profiles"
+	"fieldfuse/tui/heatmap"
 )
 
 // ucb keeps quick the tests that are not about tours.
 const ucb = "plan.planner=ucb"
+
+var looks = []heatmap.Look{
+	{Depth: heatmap.FullColour, UTF8: true}, {}, {Depth: heatmap.Colours256, UTF8: true}, {Depth: heatmap.Colours256}, {Depth: heatmap.Colours16, UTF8: true},
+}
 
 // live returns a mission in setup.
 func live(t testing.TB, name string, overrides ...string) *runner.Runner {
@@ -95,7 +100,7 @@ func (c *Console) keys(names string) string {
 }
 
 func sized(m view.Mission, width, height int) *Console {
-	c := New(m, false)
+	c := New(m, looks[0])
 	c.send(tea.WindowSizeMsg{Width: width, Height: height})
 	return c
 }
@@ -116,16 +121,19 @@ func TestAnyKeysAtAnySizeFillTheScreenExactly(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(1, 1))
 	for i, m := range []view.Mission{live(t, "demo", ucb), live(t, "demo", brief...), live(t, "ozone"), stored(t, "demo", brief...), stored(t, "ozone")} {
-		c := New(m, i%2 == 1)
+		c := New(m, looks[i])
 		for range 200 {
 			width, height := random.IntN(170), random.IntN(50)
 			c.send(tea.WindowSizeMsg{Width: width, Height: height})
 			screen := c.keys(names[random.IntN(len(names))])
-			if c.theme.ascii && strings.ContainsFunc(c.View().Content, func(r rune) bool { return r > '~' || r < ' ' && r != '\n' }) {
+			if c.theme.ascii && strings.ContainsFunc(screen, func(r rune) bool { return r > '~' || r < ' ' && r != '\n' }) {
 				t.Fatalf("not plain ASCII:\n%s", c.View().Content)
 			}
+			if c.theme.look.Depth == heatmap.NoColour && screen != c.View().Content || strings.Contains(screen, "a fault in") {
+				t.Fatalf("styled, or at fault:\n%s", c.View().Content)
+			}
 			lines := c.frame()
-			if slices.ContainsFunc(lines, func(line string) bool { return ansi.StringWidth(line) != width }) || width > 0 && height > 2 && len(lines) != height {
+			if slices.ContainsFunc(lines, func(line string) bool { return ansi.StringWidth(line) != width }) || width > 0 && height > 0 && len(lines) != height {
 				t.Fatalf("wrong size for %d × %d:\n%s", width, height, screen)
 			}
 			c.keys("n")

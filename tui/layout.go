@@ -99,8 +99,8 @@ func (c *Console) frame() []string {
 	if width < 1 || height < 1 {
 		return nil
 	}
-	if height < 3 {
-		return []string{c.footer()}
+	if c.tiny() {
+		return c.tinyFrame()
 	}
 	body := c.body()
 	// A question or a notice lies over the foot of the body, so that nothing moves when it comes.

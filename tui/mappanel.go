@@ -123,13 +123,16 @@ func (c *Console) legend(kind view.Kind, scale heatmap.Scale, width int) string 
 	} else if kind != view.Weight && c.snapshot.Unit != "" {
 		high += " " + c.snapshot.Unit
 	}
-	return low + " " + scale.Bar(min(width-ansi.StringWidth(low+high)-2, 40), c.theme.ascii) + " " + high
+	return low + " " + scale.Bar(min(width-ansi.StringWidth(low+high)-2, 40), c.theme.look) + " " + high
 }
 
 func (c *Console) partitionLegend(width int) string {
 	var named, bare string
 	for i, robot := range c.snapshot.Robots {
-		swatch := c.theme.robot(i).Render(c.theme.either("■", string(cellInk(i))))
+		swatch := string(cellInk(i))
+		if c.theme.look.Depth != heatmap.NoColour {
+			swatch = c.theme.robot(i).Render(c.theme.either("■", "#"))
+		}
 		named, bare = named+swatch+" "+robot.Name+"  ", bare+swatch+string(robotSymbol(i))+" "
 	}
 	if ansi.StringWidth(named) > width {

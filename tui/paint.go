@@ -23,7 +23,7 @@ var (
 	zoneGlyph    = heatmap.Glyph{Rich: '╱', ASCII: '/'}
 )
 
-// cellInk stands for a robot's cell in ASCII.
+// cellInk stands for a robot's cell without colour.
 func cellInk(robot int) byte {
 	const inks = ".:+=~-*^"
 	return inks[robot%len(inks)]
@@ -36,7 +36,7 @@ func (c *Console) scaleFor(kind view.Kind, planes ...[]float64) (heatmap.Scale, 
 	case view.Uncertainty:
 		scale.Low, scale.Palette = 0, palette.Magma
 	case view.Expected:
-		if scale.Palette = doubtShades; c.theme.ascii {
+		if scale.Palette = doubtShades; c.theme.look.Depth == heatmap.NoColour {
 			scale.High = max(scale.High, 1) // so that less of it is heavy ink, which would hide the routes
 		}
 	case view.Weight:
@@ -53,7 +53,8 @@ func (c *Console) scaleFor(kind view.Kind, planes ...[]float64) (heatmap.Scale, 
 func (c *Console) paint(picture view.Picture, plane int, scale heatmap.Scale) *heatmap.Canvas {
 	values, kind := picture.Planes[plane], picture.Query.Layers[plane].Kind
 	inZone := func(pixel int) bool { return picture.Ground != nil && picture.Ground[pixel] == view.Zone }
-	canvas := heatmap.New(picture.Query.Pixels, c.theme.ascii, func(pixel int) (p heatmap.Pixel) {
+	shade := scale.Shader(c.theme.look)
+	canvas := heatmap.New(picture.Query.Pixels, c.theme.look, func(pixel int) (p heatmap.Pixel) {
 		switch {
 		case picture.Ground == nil || picture.Ground[pixel] == view.Outside:
 			return p
@@ -63,9 +64,9 @@ func (c *Console) paint(picture view.Picture, plane int, scale heatmap.Scale) *h
 			owner := int(values[pixel])
 			p = heatmap.Pixel{Colour: palette.Blend(robotColour(owner), black, 0.55), Ink: cellInk(owner)}
 		default:
-			p = scale.Pixel(values[pixel])
+			p = shade(values[pixel])
 		}
-		if inZone(pixel) {
+		if inZone(pixel) && c.theme.look.Depth == heatmap.FullColour { // with fewer, the tint would be another step of the scale
 			p.Colour = palette.Blend(p.Colour, zoneRed, 0.15)
 		}
 		return p

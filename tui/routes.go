@@ -140,8 +140,8 @@ func (c *Console) symbolKey(picture view.Picture, lead string, width int) string
 }
 
 // Portrait returns the map of a mission in setup, as the console draws it, within some characters.
-func Portrait(m view.Mission, width, height int, ascii bool) ([]string, error) {
-	c, outer := New(m, ascii), size{width, height}
+func Portrait(m view.Mission, width, height int, look heatmap.Look) ([]string, error) {
+	c, outer := New(m, look), size{width, height}
 	if width < minSideWidth {
 		return nil, nil
 	}
@@ -151,7 +151,7 @@ func Portrait(m view.Mission, width, height int, ascii bool) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.mapPanel(picture, nil, outer), nil
+	return c.theme.encodable(c.mapPanel(picture, nil, outer)), nil
 }
 
 // doubtShades is dull, so that the routes stand out on it.

@@ -26,7 +26,7 @@ func (c *Console) planned() string {
 }
 
 func TestSetupShowsRoutesAndWhatMoreBudgetWouldBuy(t *testing.T) {
-	c := New(live(t, "demo", brief...), true)
+	c := New(live(t, "demo", brief...), looks[1])
 	c.send(tea.WindowSizeMsg{Width: 150, Height: 40})
 	want(t, c.planned(), "Routes and expected sd", "contour at 500 m", "a-c route", "aa", "bb", "cc", "trying other budgets")
 	c.foreseeing = false // planned dropped that command
@@ -78,7 +78,7 @@ func TestARobotIsSentToTheCursor(t *testing.T) {
 }
 
 func TestReplayDrawsToursTracksAndTheContourApart(t *testing.T) {
-	c := New(stored(t, "demo", brief...), true)
+	c := New(stored(t, "demo", brief...), looks[1])
 	c.send(tea.WindowSizeMsg{Width: 120, Height: 40})
 	want(t, c.keys("l l l l l"), "Truth", "! contour at 500 m", "a-c tour", "!!", "''")
 	if shown, hidden := c.keys(""), c.keys("t"); strings.Count(shown, "a") < strings.Count(hidden, "a")+4 {

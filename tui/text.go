@@ -3,9 +3,11 @@ package tui
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/text/unicode/norm"
 
 	"fieldfuse/profiles"
 	"fieldfuse/tui/heatmap"
@@ -29,6 +31,35 @@ func (t *theme) fit(line string, width int) string {
 	}
 	return line + spaces(width-ansi.StringWidth(line))
 }
+
+// encodable returns lines that the terminal can show. Without UTF-8, letters in names and units
+// lose their accents, and other characters become question marks of the same width.
+func (t *theme) encodable(lines []string) []string {
+	if t.look.UTF8 {
+		return lines
+	}
+	for i, line := range lines {
+		lines[i] = beyondASCII.ReplaceAllStringFunc(line, func(run string) string {
+			var plain strings.Builder
+			for run != "" {
+				character, width := ansi.FirstGraphemeCluster(run, ansi.GraphemeWidth)
+				run = run[len(character):]
+				if base := lookalikes.Replace(norm.NFKD.String(character))[0]; width == 1 && base > ' ' && base <= '~' {
+					plain.WriteByte(base)
+				} else {
+					plain.WriteString(strings.Repeat("?", width))
+				}
+			}
+			return plain.String()
+		})
+	}
+	return lines
+}
+
+var (
+	beyondASCII = regexp.MustCompile(`[^[:ascii:]]+`)
+	lookalikes  = strings.NewReplacer("μ", "u", "°", "o", "×", "x", "−", "-")
+)
 
 // ends puts one text at each end of a line. The left one gives way.
 func (t *theme) ends(left, right string, width int) string {

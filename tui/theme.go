@@ -6,11 +6,14 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"fieldfuse/core/palette"
+	"fieldfuse/tui/heatmap"
 )
 
 // theme is the console's one palette and set of symbols. Body text keeps the terminal's own
 // colour, and the accents are mid-tones, so that both dark and light backgrounds work.
 type theme struct {
+	look heatmap.Look
+	// ascii is true where the symbols are plain, whatever the colours.
 	ascii  bool
 	border lipgloss.Border
 
@@ -30,6 +33,7 @@ var (
 	zoneRed    = palette.Hex(0xff5555)
 	focusGold  = palette.Hex(0xffe14d)
 	emptyGrey  = palette.Hex(0x2b2d38)
+	amber      = palette.Hex(0xe0a030)
 	accentTeal = palette.Hex(0x2fb5a8)
 )
 
@@ -40,34 +44,50 @@ const robotSymbols = "123456789ABCDEFGIJKLMNPQRSTUVWYZ"
 
 func robotSymbol(robot int) byte { return robotSymbols[robot%len(robotSymbols)] }
 
-func newTheme(ascii bool) theme {
-	if ascii {
-		plain := make([]lipgloss.Style, len(robotColours))
-		return theme{
-			ascii: true, border: lipgloss.ASCIIBorder(), robots: plain, tags: plain,
+func newTheme(look heatmap.Look) theme {
+	t := theme{
+		border:    lipgloss.RoundedBorder(),
+		gaugeFull: "━", gaugeEmpty: "─", gaugeReserve: "┄", knob: "●", pointer: "▸", dot: "·", more: "…", star: "★",
+		sparks: []rune(" ▁▂▃▄▅▆▇█"),
+	}
+	if look.ASCII() {
+		t = theme{
+			ascii: true, border: lipgloss.ASCIIBorder(),
 			gaugeFull: "#", gaugeEmpty: "-", gaugeReserve: ".", knob: "O", pointer: ">", dot: "-", more: "~", star: "*",
 			sparks: []rune(" ____####"),
 		}
 	}
-	ink := func(rgb uint32) lipgloss.Style { return lipgloss.NewStyle().Foreground(palette.Hex(rgb)) }
-	t := theme{
-		border: lipgloss.RoundedBorder(),
-		frame:  ink(0x565a6e), dim: ink(0x868aa0), good: ink(0x44bf70), warn: ink(0xe0a030), bad: ink(0xf05555).Bold(true),
-		chosen: ink(0x44bf70).Bold(true),
-		strong: lipgloss.NewStyle().Bold(true),
-		title:  lipgloss.NewStyle().Bold(true).Foreground(accentTeal),
-		key:    lipgloss.NewStyle().Bold(true).Foreground(accentTeal),
-		badge:  lipgloss.NewStyle().Bold(true).Foreground(black).Background(accentTeal),
-		alarm:  lipgloss.NewStyle().Bold(true).Foreground(black).Background(palette.Hex(0xe0a030)),
-
-		gaugeFull: "━", gaugeEmpty: "─", gaugeReserve: "┄", knob: "●", pointer: "▸", dot: "·", more: "…", star: "★",
-		sparks: []rune(" ▁▂▃▄▅▆▇█"),
-	}
-	for robot := range robotColours {
-		t.robots = append(t.robots, lipgloss.NewStyle().Foreground(robotColour(robot)))
-		t.tags = append(t.tags, lipgloss.NewStyle().Bold(true).Foreground(black).Background(robotColour(robot)))
+	t.look, t.robots, t.tags = look, make([]lipgloss.Style, len(robotColours)), make([]lipgloss.Style, len(robotColours))
+	if look.Depth != heatmap.NoColour {
+		t.addColours()
 	}
 	return t
+}
+
+func (t *theme) addColours() {
+	t.strong = lipgloss.NewStyle().Bold(true)
+	ink := func(c color.RGBA) lipgloss.Style {
+		return lipgloss.NewStyle().Foreground(t.look.Colour(palette.MidTone(c)))
+	}
+	label := func(paper color.RGBA) lipgloss.Style {
+		// Among 16 colours, bold black is often grey.
+		return t.strong.Bold(t.look.Depth > heatmap.Colours16).Foreground(t.look.Colour(black)).Background(t.look.Colour(paper))
+	}
+	t.frame, t.dim, t.key = ink(palette.Hex(0x565a6e)), ink(palette.Hex(0x868aa0)), ink(accentTeal).Bold(true)
+	t.good, t.warn, t.bad = ink(palette.Hex(0x44bf70)), ink(amber), ink(palette.Hex(0xf05555)).Bold(true)
+	switch t.look.Depth {
+	case heatmap.Colours256:
+		// The nearest to some mid-tones are too light for white.
+		t.key, t.good, t.warn = t.key.Foreground(lipgloss.ANSIColor(30)), t.good.Foreground(lipgloss.ANSIColor(28)), t.warn.Foreground(lipgloss.ANSIColor(166))
+	case heatmap.Colours16:
+		// Many schemes hide yellow on white and grey on black.
+		t.dim, t.warn = lipgloss.NewStyle().Faint(true), t.warn.Foreground(lipgloss.Magenta)
+	default:
+	}
+	t.title, t.chosen, t.badge, t.alarm = t.key, t.good.Bold(true), label(accentTeal), label(amber)
+	for robot := range robotColours {
+		t.robots[robot], t.tags[robot] = ink(robotColour(robot)), label(robotColour(robot))
+	}
 }
 
 func (t *theme) robot(robot int) *lipgloss.Style { return &t.robots[robot%len(t.robots)] }

@@ -1,7 +1,10 @@
 // Package palette turns a value into a colour, for the console and for exports.
 package palette
 
-import "image/color"
+import (
+	"image/color"
+	"math"
+)
 
 // Palette is a list of evenly spaced colours, as 0xRRGGBB, from the lowest value to the highest.
 type Palette []uint32
@@ -34,4 +37,26 @@ func Hex(rgb uint32) color.RGBA {
 func Blend(from, to color.RGBA, share float64) color.RGBA {
 	mix := func(a, b uint8) uint8 { return uint8(float64(a) + share*(float64(b)-float64(a)) + 0.5) }
 	return color.RGBA{R: mix(from.R, to.R), G: mix(from.G, to.G), B: mix(from.B, to.B), A: 0xff}
+}
+
+// Luminance is a colour's relative luminance in sRGB, from 0 for black to 1 for white.
+func Luminance(c color.Color) float64 {
+	linear := func(channel uint32) float64 {
+		share := float64(channel) / 0xffff
+		if share <= 0.04045 {
+			return share / 12.92
+		}
+		return math.Pow((share+0.055)/1.055, 2.4)
+	}
+	r, g, b, _ := c.RGBA()
+	return 0.2126*linear(r) + 0.7152*linear(g) + 0.0722*linear(b)
+}
+
+// MidTone darkens a colour, if need be, until it can be read on white as well as on black.
+func MidTone(c color.RGBA) color.RGBA {
+	const lightest = 0.3 // a contrast of 3 to 1 with white
+	for Luminance(c) > lightest {
+		c = Blend(c, Hex(0), 0.03)
+	}
+	return c
 }

@@ -6,7 +6,6 @@ import (
 	"os"
 	"strings"
 
-	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/term"
 
 	"fieldfuse/mission/check"
@@ -58,11 +57,11 @@ func (c *checkCommand) Run(env *environment) error {
 	}
 	if cols, height, err := term.GetSize(os.Stdout.Fd()); err == nil {
 		const mostCols, mostRows, leastRows = 120, 44, 20
-		lines, err := tui.Portrait(view.Still{Viewer: view.NewViewer(profile), State: report.State}, min(cols, mostCols), max(min(height-len(rows)-3, mostRows), leastRows), env.ascii)
+		lines, err := tui.Portrait(view.Still{Viewer: view.NewViewer(profile), State: report.State}, min(cols, mostCols), max(min(height-len(rows)-3, mostRows), leastRows), env.look)
 		if err != nil {
 			return err
 		}
-		_, _ = lipgloss.Fprint(env.out, strings.Join(lines, "\n")+"\n")
+		_, _ = fmt.Fprint(env.out, strings.Join(lines, "\n")+"\n")
 	}
 	return cmp.Or(printTable(env.out, rows), report.Refusal)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"fieldfuse/profiles"
+	"fieldfuse/tui/heatmap"
 )
 
 // The exit statuses.
@@ -21,7 +22,7 @@ const (
 )
 
 type commands struct {
-	ASCII bool `name:"ascii" help:"Draw the console in plain ASCII, with no colour. NO_COLOR does the same."`
+	lookFlags
 
 	Demo    demoCommand    `cmd:"" default:"1" hidden:""`
 	Run     runCommand     `cmd:"" help:"Run a mission."`
@@ -38,7 +39,7 @@ type commands struct {
 // environment is what every command is run with. Results go to out; progress and warnings to log.
 type environment struct {
 	out, log io.Writer
-	ascii    bool
+	look     heatmap.Look
 }
 
 // tell writes a line of progress. Nothing in it can act on the terminal.
@@ -61,7 +62,7 @@ func Main(args []string) int {
 		env.tell("fieldfuse: %v; see fieldfuse --help", err)
 		return exitRefused
 	}
-	env.ascii = grammar.ASCII || os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb"
+	env.look = grammar.look(os.Environ())
 	if err = command.Run(env); err == nil {
 		return exitDone
 	}

@@ -9,8 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"charm.land/lipgloss/v2"
-
 	"fieldfuse/core/fusion"
 	"fieldfuse/core/geo"
 	"fieldfuse/core/gp"
@@ -303,8 +301,8 @@ func (j *fuseJob) printHeatmap(cols, rows int) {
 	const mostCols, mostRows, leastRows = 120, 36, 8
 	mean, _ := j.result.Rasters()
 	rows = max(min(rows-len(j.closingRows())-len(j.summary.Screening.Findings)-2*len(j.summary.OutOfRange)-4, mostRows), leastRows)
-	lines := heatmap.Print(mean, heatmap.Scale(j.result.Scale()), profiles.Printable(j.result.Field.Unit), min(cols, mostCols), rows, j.env.ascii)
-	_, _ = lipgloss.Fprint(j.env.out, strings.Join(lines, "\n")+"\n\n") // which keeps to the colours that the terminal has
+	lines := heatmap.Print(mean, heatmap.Scale(j.result.Scale()), profiles.Printable(j.result.Field.Unit), min(cols, mostCols), rows, j.env.look)
+	_, _ = fmt.Fprint(j.env.out, strings.Join(lines, "\n")+"\n\n")
 }
 
 func (j *fuseJob) closingRows() [][]string {

@@ -6,7 +6,6 @@ import (
 	"os/signal"
 	"syscall"
 
-	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/term"
 
 	"fieldfuse/mission/view"
@@ -25,7 +24,7 @@ func needTerminal() error {
 func showConsole(ctx context.Context, env *environment, m view.Mission) error {
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	_, err := tea.NewProgram(tui.New(m, env.ascii), tea.WithContext(ctx), tea.WithoutSignalHandler()).Run()
+	err := tui.New(m, env.look).Run(ctx)
 	if ctx.Err() != nil {
 		return nil
 	}

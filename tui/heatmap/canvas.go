@@ -1,12 +1,14 @@
 // Package heatmap draws a grid of values in a terminal, north up and true to shape: two square
-// pixels to a character in colour, or one step of a ramp to a character in plain ASCII.
+// pixels to a character, or one without UTF-8, or a step of a ramp of ink without colour.
 package heatmap
 
 import (
+	"cmp"
 	"image/color"
 	"math"
-	"strconv"
 	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"fieldfuse/core/geo"
 	"fieldfuse/core/palette"
@@ -36,14 +38,14 @@ func Around(centre geo.Point, pixelM float64, cols, rows int) geo.Grid {
 // Pixel is how one pixel looks. The zero value is empty.
 type Pixel struct {
 	Colour color.RGBA
-	// Ink stands for the colour in ASCII.
+	// Ink stands for the colour where there is none.
 	Ink byte
 }
 
 // Canvas is a picture in the making.
 type Canvas struct {
 	grid   geo.Grid
-	ascii  bool
+	look   Look
 	pixels []Pixel
 	// overlays holds what is drawn over each character, from the south-west.
 	overlays []overlay
@@ -56,8 +58,8 @@ type overlay struct {
 }
 
 // New returns a canvas with every pixel painted. The grid is one from Fit or Around.
-func New(grid geo.Grid, ascii bool, paint func(pixel int) Pixel) *Canvas {
-	c := &Canvas{grid: grid, ascii: ascii, pixels: make([]Pixel, grid.Len()), overlays: make([]overlay, grid.Len()/2)}
+func New(grid geo.Grid, look Look, paint func(pixel int) Pixel) *Canvas {
+	c := &Canvas{grid: grid, look: look, pixels: make([]Pixel, grid.Len()), overlays: make([]overlay, grid.Len()/2)}
 	for i := range c.pixels {
 		c.pixels[i] = paint(i)
 	}
@@ -68,15 +70,15 @@ func New(grid geo.Grid, ascii bool, paint func(pixel int) Pixel) *Canvas {
 func (c *Canvas) Lines() []string {
 	rows, cols := c.grid.Rows/2, c.grid.Cols
 	lines := make([]string, rows)
-	var pen pen
+	pen := pen{look: c.look}
 	for row := range rows {
 		pen.text = pen.text[:0]
 		for col := range cols {
 			lower, upper, over := c.pixels[2*row*cols+col], c.pixels[(2*row+1)*cols+col], c.overlays[row*cols+col]
-			if c.ascii {
+			if c.look.Depth == NoColour {
 				pen.text = append(pen.text, asciiCell(lower, upper, over))
 			} else {
-				pen.write(colourCell(lower.Colour, upper.Colour, over))
+				pen.write(c.colourCell(lower.Colour, upper.Colour, over))
 			}
 		}
 		pen.reset()
@@ -99,34 +101,47 @@ func asciiCell(lower, upper Pixel, over overlay) byte {
 
 var none color.RGBA
 
-func colourCell(lower, upper color.RGBA, over overlay) overlay {
-	switch {
-	case over.glyph != 0 && over.paper != none:
-	case over.glyph != 0 && lower != none && upper != none:
-		over.paper = palette.Blend(lower, upper, 0.5)
-	case over.glyph != 0 && lower != none:
-		over.paper = lower
+func (c *Canvas) colourCell(lower, upper color.RGBA, over overlay) overlay {
+	switch ground := cmp.Or(upper, lower); {
 	case over.glyph != 0:
-		over.paper = upper
+		over.paper = cmp.Or(over.paper, ground)
+		over.ink = c.legible(over.ink, over.paper)
+		return over
+	case upper == lower || c.look.ASCII():
+		return overlay{glyph: ' ', paper: ground}
 	case upper != none:
 		return overlay{glyph: '▀', ink: upper, paper: lower}
-	case lower != none:
-		return overlay{glyph: '▄', ink: lower}
-	default:
-		over.glyph = ' '
 	}
-	return over
+	return overlay{glyph: '▄', ink: lower}
+}
+
+// legible returns an ink that shows on some paper, or on the terminal's own, which may be white.
+func (c *Canvas) legible(ink, paper color.RGBA) color.RGBA {
+	switch {
+	case ink == none:
+	case paper == none:
+		return palette.MidTone(ink)
+	case c.look.Depth == Colours16 && palette.Luminance(paper) > 0.5:
+		return palette.Hex(0)
+	case c.look.Depth == Colours16 && basicColour(ink) == basicColour(paper):
+		return palette.Hex(0xffffff)
+	}
+	return ink
 }
 
 // pen writes characters, with an escape sequence only where the style changes. Styling each
 // character through lipgloss would take many times a frame's budget.
 type pen struct {
+	look       Look
 	text       []byte
 	ink, paper color.RGBA
 	bold       bool
 }
 
 func (p *pen) write(cell overlay) {
+	if cell.glyph == ' ' && cell.paper != none {
+		cell.ink = p.ink // which does not show
+	}
 	if cell.ink == none && p.ink != none || cell.paper == none && p.paper != none || p.bold && !cell.bold {
 		p.reset()
 	}
@@ -134,20 +149,12 @@ func (p *pen) write(cell overlay) {
 		p.text = append(p.text, "\x1b[1m"...)
 	}
 	if cell.ink != p.ink {
-		p.colour("\x1b[38;2", cell.ink)
+		p.text = append(p.text, ansi.Style{}.ForegroundColor(p.look.Colour(cell.ink)).String()...)
 	}
 	if cell.paper != p.paper {
-		p.colour("\x1b[48;2", cell.paper)
+		p.text = append(p.text, ansi.Style{}.BackgroundColor(p.look.Colour(cell.paper)).String()...)
 	}
 	p.text, p.ink, p.paper, p.bold = utf8.AppendRune(p.text, cell.glyph), cell.ink, cell.paper, cell.bold
-}
-
-func (p *pen) colour(prefix string, c color.RGBA) {
-	p.text = append(p.text, prefix...)
-	for _, channel := range [...]uint8{c.R, c.G, c.B} {
-		p.text = strconv.AppendUint(append(p.text, ';'), uint64(channel), 10)
-	}
-	p.text = append(p.text, 'm')
 }
 
 func (p *pen) reset() {

@@ -12,13 +12,13 @@ import (
 
 func TestNorthIsUpAndTheShapeIsTrue(t *testing.T) {
 	grid, scale := Fit(geo.Bounds{Max: geo.Point{X: 60, Y: 80}}, 30, 4), Scale{0, 80, palette.Viridis}
-	paint := func(pixel int) Pixel { return scale.Pixel(grid.Centre(pixel).Y) }
-	canvas := New(grid, true, paint)
+	paint := func(pixel int) Pixel { return scale.Shader(Look{FullColour, true})(grid.Centre(pixel).Y) }
+	canvas := New(grid, Look{}, paint)
 	canvas.Mark(geo.Point{X: 59, Y: 1}, Glyph{ASCII: 'H'}, Style{})
 	if got, want := canvas.Lines(), []string{"@@@@@@", "######", "======", "-----H"}; !slices.Equal(got[:3], want[:3]) || got[3][5] != 'H' {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if top := New(grid, false, paint).Lines()[0]; !strings.HasSuffix(top, "▀▀▀▀▀▀\x1b[m") || strings.Count(top, "\x1b") != 3 {
+	if top := New(grid, Look{FullColour, true}, paint).Lines()[0]; !strings.HasSuffix(top, "▀▀▀▀▀▀\x1b[m") || strings.Count(top, "\x1b") != 3 {
 		t.Errorf("got %q", top)
 	}
 }

@@ -29,7 +29,7 @@ func (c *Canvas) locate(p geo.Point) (cell, dotCol, dotRow int, ok bool) {
 
 // Mark draws a symbol at a place, over anything that is there.
 func (c *Canvas) Mark(at geo.Point, glyph Glyph, style Style) {
-	if c.ascii {
+	if c.look.ASCII() {
 		glyph.Rich = rune(glyph.ASCII)
 	}
 	if cell, _, _, ok := c.locate(at); ok && glyph.Rich != 0 {
@@ -39,7 +39,7 @@ func (c *Canvas) Mark(at geo.Point, glyph Glyph, style Style) {
 
 // Hatch draws a symbol on each character whose two pixels are both covered.
 func (c *Canvas) Hatch(covered func(pixel int) bool, glyph Glyph, ink color.RGBA) {
-	if c.ascii {
+	if c.look.ASCII() {
 		glyph.Rich = rune(glyph.ASCII)
 	}
 	cols := c.grid.Cols
@@ -58,7 +58,7 @@ var brailleDots = [2][4]rune{{0x40, 0x04, 0x02, 0x01}, {0x80, 0x20, 0x10, 0x08}}
 // Path draws a line through points in braille dots, one for every few steps: 1 is solid. In ASCII
 // it uses a character instead, or draws nothing if that is 0.
 func (c *Canvas) Path(points []geo.Point, every int, ink color.RGBA, ascii byte) {
-	if c.ascii && ascii == 0 {
+	if c.look.ASCII() && ascii == 0 {
 		return
 	}
 	const maxSteps = 4096 // for a leg that runs far outside a zoomed view
@@ -79,7 +79,7 @@ func (c *Canvas) dot(at geo.Point, ink color.RGBA, ascii byte) {
 		return
 	}
 	glyph := rune(ascii)
-	if !c.ascii {
+	if !c.look.ASCII() {
 		if glyph = braille | brailleDots[col][row]; c.overlays[cell].glyph&^0xFF == braille {
 			glyph |= c.overlays[cell].glyph
 		}

@@ -18,17 +18,21 @@ func ScaleOver(colours palette.Palette, planes ...[]float64) (Scale, bool) {
 	return Scale(scale), ok
 }
 
-// Pixel returns how a value looks.
-func (s Scale) Pixel(value float64) Pixel {
-	share := palette.Scale(s).Share(value)
-	return Pixel{s.Palette.At(share), ramp[min(int(share*float64(len(ramp))), len(ramp)-1)]}
+// Shader returns how each value looks on a terminal.
+func (s Scale) Shader(look Look) func(value float64) Pixel {
+	steps := look.steps(s.Palette)
+	return func(value float64) Pixel {
+		share := palette.Scale(s).Share(value)
+		step := func(count int) int { return min(max(int(share*float64(count)), 0), count-1) }
+		return Pixel{steps[step(len(steps))], ramp[step(len(ramp))]}
+	}
 }
 
 // Bar returns the scale from low to high, in some characters.
-func (s Scale) Bar(width int, ascii bool) string {
-	grid := geo.Grid{Cols: max(width, 1), Rows: 2}
-	return New(grid, ascii, func(pixel int) Pixel {
-		return s.Pixel(s.Low + (s.High-s.Low)*(float64(pixel%grid.Cols)+0.5)/float64(grid.Cols))
+func (s Scale) Bar(width int, look Look) string {
+	grid, shade := geo.Grid{Cols: max(width, 1), Rows: 2}, s.Shader(look)
+	return New(grid, look, func(pixel int) Pixel {
+		return shade(s.Low + (s.High-s.Low)*(float64(pixel%grid.Cols)+0.5)/float64(grid.Cols))
 	}).Lines()[0]
 }
 
