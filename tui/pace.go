@@ -75,14 +75,14 @@ func (p *pace) nextFrame() tea.Cmd {
 }
 
 // showPictures puts up the newest pictures. While the budget is spent, they keep the colours of
-// the last ones, unless they are of something else or the mission stands still.
+// the last ones, unless they are of something else, follow a key, or the mission stands still.
 func (c *Console) showPictures() {
 	if c.newest == nil {
 		return
 	}
 	sameMaps := slices.EqualFunc(c.pictures, c.newest, func(a, b view.Picture) bool { return reflect.DeepEqual(a.Query, b.Query) })
 	moving := !c.snapshot.Clock.Paused && c.snapshot.Phase != mission.Setup && !c.snapshot.Phase.Over()
-	if !sameMaps || !moving || c.pace.owedBytes <= 0 && !c.pace.repainted {
+	if !sameMaps || !moving || c.now().Before(c.pace.eagerUntil) || c.pace.owedBytes <= 0 && !c.pace.repainted {
 		c.pace.repainted = c.pace.repainted || !slices.EqualFunc(c.pictures, c.newest, samePlanes)
 		c.pictures, c.newest = c.newest, nil
 		return

@@ -67,7 +67,7 @@ func newTheme(look heatmap.Look) theme {
 func (t *theme) addColours() {
 	t.strong = lipgloss.NewStyle().Bold(true)
 	ink := func(c color.RGBA) lipgloss.Style {
-		return lipgloss.NewStyle().Foreground(t.look.Colour(palette.MidTone(c)))
+		return lipgloss.NewStyle().Foreground(t.look.Colour(t.look.MidTone(c)))
 	}
 	label := func(paper color.RGBA) lipgloss.Style {
 		// Among 16 colours, bold black is often grey.
@@ -75,14 +75,9 @@ func (t *theme) addColours() {
 	}
 	t.frame, t.dim, t.key = ink(palette.Hex(0x565a6e)), ink(palette.Hex(0x868aa0)), ink(accentTeal).Bold(true)
 	t.good, t.warn, t.bad = ink(palette.Hex(0x44bf70)), ink(amber), ink(palette.Hex(0xf05555)).Bold(true)
-	switch t.look.Depth {
-	case heatmap.Colours256:
-		// The nearest to some mid-tones are too light for white.
-		t.key, t.good, t.warn = t.key.Foreground(lipgloss.ANSIColor(30)), t.good.Foreground(lipgloss.ANSIColor(28)), t.warn.Foreground(lipgloss.ANSIColor(166))
-	case heatmap.Colours16:
+	if t.look.Depth == heatmap.Colours16 {
 		// Many schemes hide yellow on white and grey on black.
 		t.dim, t.warn = lipgloss.NewStyle().Faint(true), t.warn.Foreground(lipgloss.Magenta)
-	default:
 	}
 	t.title, t.chosen, t.badge, t.alarm = t.key, t.good.Bold(true), label(accentTeal), label(amber)
 	for robot := range robotColours {

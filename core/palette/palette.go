@@ -51,12 +51,3 @@ func Luminance(c color.Color) float64 {
 	r, g, b, _ := c.RGBA()
 	return 0.2126*linear(r) + 0.7152*linear(g) + 0.0722*linear(b)
 }
-
-// MidTone darkens a colour, if need be, until it can be read on white as well as on black.
-func MidTone(c color.RGBA) color.RGBA {
-	const lightest = 0.3 // a contrast of 3 to 1 with white
-	for Luminance(c) > lightest {
-		c = Blend(c, Hex(0), 0.03)
-	}
-	return c
-}

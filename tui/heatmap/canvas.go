@@ -104,6 +104,9 @@ var none color.RGBA
 func (c *Canvas) colourCell(lower, upper color.RGBA, over overlay) overlay {
 	switch ground := cmp.Or(upper, lower); {
 	case over.glyph != 0:
+		if c.look.Depth == Colours16 && over.paper != none && sameHue(over.paper, ground) {
+			over.ink, over.paper = palette.Hex(0xffffff), palette.Hex(0) // a label of the ground's own hue would be lost
+		}
 		over.paper = cmp.Or(over.paper, ground)
 		over.ink = c.legible(over.ink, over.paper)
 		return over
@@ -120,10 +123,10 @@ func (c *Canvas) legible(ink, paper color.RGBA) color.RGBA {
 	switch {
 	case ink == none:
 	case paper == none:
-		return palette.MidTone(ink)
+		return c.look.MidTone(ink)
 	case c.look.Depth == Colours16 && palette.Luminance(paper) > 0.5:
 		return palette.Hex(0)
-	case c.look.Depth == Colours16 && basicColour(ink) == basicColour(paper):
+	case c.look.Depth == Colours16 && sameHue(ink, paper):
 		return palette.Hex(0xffffff)
 	}
 	return ink

@@ -41,6 +41,15 @@ func (l Look) Colour(c color.RGBA) color.Color {
 	}
 }
 
+// MidTone darkens a colour, if need be, until it can be read on white as well as on black.
+func (l Look) MidTone(c color.RGBA) color.RGBA {
+	const lightest = 0.3 // a contrast of 3 to 1 with white
+	for palette.Luminance(l.Colour(c)) > lightest {
+		c = palette.Blend(c, palette.Hex(0), 0.03)
+	}
+	return c
+}
+
 // basicColour goes by hue, because the nearest of the 16 to any soft colour is a grey.
 func basicColour(c color.RGBA) ansi.BasicColor {
 	least, most := int(min(c.R, c.G, c.B)), int(max(c.R, c.G, c.B))
@@ -59,6 +68,12 @@ func basicColour(c color.RGBA) ansi.BasicColor {
 	return index
 }
 
+// sameHue says whether two colours are, among the 16, one hue or its bright twin. Greys have no hue.
+func sameHue(a, b color.RGBA) bool {
+	hue := basicColour(a) % ansi.BrightBlack
+	return hue != ansi.Black && hue == basicColour(b)%ansi.BrightBlack
+}
+
 // ladder stands for a palette where there are few colours. Taking the nearest to each of its
 // colours would go up and down in lightness.
 type ladder struct {
@@ -68,7 +83,7 @@ type ladder struct {
 
 var (
 	ladders = []ladder{
-		{palette.Viridis, []ansi.IndexedColor{53, 54, 55, 24, 25, 30, 31, 36, 41, 77, 113, 149, 184, 226}, []ansi.IndexedColor{4, 12, 6, 10, 11}},
+		{palette.Viridis, []ansi.IndexedColor{53, 54, 24, 25, 30, 31, 36, 41, 77, 113, 149, 184, 226}, []ansi.IndexedColor{4, 12, 6, 10, 11}},
 		{palette.Magma, []ansi.IndexedColor{16, 17, 53, 54, 90, 126, 162, 168, 203, 209, 216, 223, 230}, []ansi.IndexedColor{0, 4, 5, 9, 11, 15}},
 		{palette.Diverging, []ansi.IndexedColor{153, 117, 74, 32, 25, 24, 235, 94, 130, 166, 208, 215, 223}, []ansi.IndexedColor{14, 12, 4, 0, 1, 9, 11}},
 	}
