@@ -28,10 +28,6 @@ func (c *Console) header() string {
 		parts = append(parts, c.speedText())
 	}
 	right := strings.Join(append(parts, c.phaseBadge()), "  ")
-	if s.Clock.Replay && c.size.width >= 120 {
-		share := s.Clock.TS / max(s.Clock.EndS, 1e-9)
-		right = t.gauge(share, 0, c.size.width/4, &t.key) + "  " + right
-	}
 	if ansi.StringWidth(right)+12 > c.size.width {
 		right = c.phaseBadge()
 	}

@@ -28,6 +28,7 @@ const (
 	sideBySideScreen
 	resultScreen
 	preflightScreen
+	whyScreen
 	helpScreen
 )
 
@@ -186,9 +187,10 @@ func (c *Console) update(msg tea.Msg) tea.Cmd {
 func (c *Console) refresh() {
 	before := c.snapshot
 	c.snapshot = c.mission.Snapshot()
+	c.followReplay(before.Timeline)
 	now := &c.snapshot
 	switch {
-	case now.Phase.Over() && !before.Phase.Over():
+	case now.Phase.Over() && !before.Phase.Over() && c.screen != whyScreen:
 		c.prompt, c.editing, c.awaitingFusion = nil, false, false
 		if c.screen = resultScreen; now.Fusion != nil {
 			c.method = now.Fusion.Recommended

@@ -164,7 +164,7 @@ func TestEveryKeyIsInTheManualAndTheHelp(t *testing.T) {
 		t.Fatal(err)
 	}
 	c := sized(live(t, "demo", ucb), 80, 24)
-	help := c.keys("?")
+	help := c.keys("?") + sized(storedAs(t, "format-1"), 80, 24).keys("?")
 	for _, b := range keyTable() {
 		if want(t, help, b.help); !strings.Contains(string(manual), "`"+b.shown(&c.theme)+"`") {
 			t.Errorf("docs/console.md lacks `%s`", b.shown(&c.theme))

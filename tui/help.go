@@ -7,7 +7,11 @@ func (c *Console) helpPanel(outer size) block {
 	const keyWidth, columnWidth = 7, 37
 	t := &c.theme
 	var groups [][]string
-	for _, group := range []string{ordersGroup, settingGroup, clockGroup, mapGroup, preflightGroup, consoleGroup} {
+	names := []string{ordersGroup, settingGroup, clockGroup, mapGroup, preflightGroup, consoleGroup}
+	if c.replaying() {
+		names = []string{replayGroup, clockGroup, consoleGroup, mapGroup}
+	}
+	for _, group := range names {
 		lines := []string{t.strong.Render(group)}
 		for _, b := range keyTable() {
 			if b.group == group {

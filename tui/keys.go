@@ -44,7 +44,7 @@ func keyTable() []binding {
 		return func(c *Console, key int) { c.instruct(c.snapshot.Robots[c.robot].Name, verbs[key]) }
 	}
 	flying, editor, onMap := (*Console).flying, (*Console).editorActive, (*Console).onMap
-	return []binding{
+	return slices.Concat([]binding{
 		{keys: keys("H"), label: "hold all", help: "hold every robot", group: ordersGroup, when: flying, urgent: true, do: all(mission.Hold)},
 		{keys: keys("G"), label: "go on", help: "resume every robot", group: ordersGroup, when: (*Console).anyStopped, do: all(mission.Resume)},
 		{keys: keys("S"), label: "sortie", when: (*Console).awaitsSortie, do: (*Console).sortie},
@@ -62,7 +62,7 @@ func keyTable() []binding {
 		{keys: keys("esc"), label: "back", help: "go back", group: consoleGroup, when: (*Console).canGoBack, do: (*Console).goBack},
 		{keys: keys("R"), label: "recall all", help: "recall every robot", group: ordersGroup, when: flying, urgent: true, do: all(mission.Recall)},
 		{keys: keys("space p"), show: "space", label: "pause", help: "pause or play", group: clockGroup, when: (*Console).clockRuns, do: (*Console).togglePause},
-		{keys: keys("[ ] home end"), show: "[ ]", label: "seek", help: "seek a replay; also home, end", group: clockGroup, when: (*Console).replaying, do: (*Console).seek},
+	}, replayKeys(), []binding{
 		{keys: keys("L l"), show: "l", label: "layer", help: "next layer; L goes back", group: mapGroup, when: onMap, do: (*Console).cycleLayer},
 		{keys: keys("f"), label: "fuse", help: "fuse now", group: ordersGroup, when: flying, do: (*Console).fuse},
 		{keys: keys("e"), label: "edit", help: "edit in mid-mission", group: settingGroup, when: (*Console).canOpenEditor, do: (*Console).openEditor},
@@ -82,7 +82,7 @@ func keyTable() []binding {
 		{keys: keys("?"), help: "this help", group: consoleGroup, do: toggle(helpScreen)},
 		{keys: keys("q"), help: "quit, bringing robots home", group: consoleGroup, do: func(c *Console, _ int) { c.quit(true) }},
 		{keys: keys("ctrl+c"), help: "the same, without asking", group: consoleGroup, urgent: true, do: func(c *Console, _ int) { c.quit(false) }},
-	}
+	})
 }
 
 func (b binding) applies(c *Console) bool { return b.when == nil || b.when(c) }

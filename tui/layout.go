@@ -34,7 +34,7 @@ func (c *Console) inSetup() bool {
 func (c *Console) showsEditor() bool { return c.inSetup() || c.editing }
 
 func (c *Console) layout() layout {
-	l := layout{body: size{c.size.width, c.size.height - 2}}
+	l := layout{body: size{c.size.width, c.size.height - 2 - c.timelineHeight()}}
 	span := c.snapshot.Bounds.Span()
 	rows := float64(l.body.height - 2 - mapFooterLines)
 	wanted := int(math.Ceil(min(2*rows*span.X/span.Y, 1000))) + 4
@@ -81,7 +81,7 @@ func (c *Console) queries() []view.Query {
 	}
 	l := c.layout()
 	switch {
-	case c.screen == helpScreen, c.screen == preflightScreen:
+	case c.screen == helpScreen, c.screen == preflightScreen, c.screen == whyScreen:
 		return c.asked
 	case c.screen == sideBySideScreen:
 		return []view.Query{c.sideBySideQuery(l.body)}
@@ -109,16 +109,18 @@ func (c *Console) frame() []string {
 	for i, line := range banner {
 		body[len(body)-len(banner)+i] = t.fit(line, width)
 	}
-	return slices.Concat([]string{c.header()}, body, []string{c.footer()})
+	return slices.Concat([]string{c.header()}, body, c.timeline(), []string{c.footer()})
 }
 
 func (c *Console) body() block {
-	whole := size{c.size.width, c.size.height - 2}
+	whole := size{c.size.width, c.size.height - 2 - c.timelineHeight()}
 	switch {
 	case c.screen == helpScreen:
 		return c.helpPanel(whole)
 	case c.screen == preflightScreen:
 		return c.preflightPanel(whole)
+	case c.screen == whyScreen:
+		return c.whyPanels(whole)
 	case c.cramped():
 		return c.theme.fill(c.teamRows(whole.width-2, whole.height), whole)
 	case c.screen == sideBySideScreen:

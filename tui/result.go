@@ -73,8 +73,8 @@ func (c *Console) verdictLines(picture view.Picture, width int) []string {
 	switch {
 	case s.Files.Problem != "":
 		files = "! " + s.Files.Problem
-	case s.Clock.Replay && s.Files.Folder == "":
-		return lines // logs, which have no folder
+	case s.Clock.Replay && (s.Files.Folder == "" || !s.Phase.Over()):
+		return lines // logs have no folder, and a mission's files are of its end
 	case !s.Phase.Over():
 		files = "The mission goes on. Its files will be in " + s.Files.Folder
 	case !s.Files.Done:

@@ -18,7 +18,7 @@ type refit struct {
 	samples int
 	// profile is the mission's, with any mixture that was asked for.
 	profile *profiles.Profile
-	// One of these is set once it is done.
+	// Either or both are set once it is done.
 	fusion  *model.Fusion
 	problem string
 }
@@ -44,8 +44,10 @@ func (p *Player) startRefit(withMixture bool) error {
 		defer p.mutex.Unlock()
 		if err != nil {
 			job.problem = profiles.Printable("the fusion failed: " + err.Error())
-		} else {
-			job.fusion = &fused
+			return
+		}
+		if job.fusion = &fused; withMixture && fused.Mixture == nil {
+			job.profile, job.problem = p.state.Profile, "there are too few samples for a mixture"
 		}
 	}()
 	return nil
