@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -114,9 +115,9 @@ func (c *Console) followReplay(before *view.Timeline) {
 		c.method = c.snapshot.Methods[0] // the mixture was that of a moment now left
 	}
 	if before == nil && now.Skipped != "" {
-		c.notice = notice{now.Skipped, true, 2 * noticeFrames}
+		c.complain(errors.New(now.Skipped))
 	} else if before != nil && now.Problem != before.Problem && now.Problem != "" {
-		c.notice = notice{now.Problem, true, noticeFrames}
+		c.complain(errors.New(now.Problem))
 	}
 }
 

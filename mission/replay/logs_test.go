@@ -38,7 +38,7 @@ func boatLog(seconds int) (log []byte, fixEnds []int) {
 }
 
 func fromLogs(paths ...string) (*journal.Mission, error) {
-	set, err := readings.ReadWhole(paths, profiles.Columns{})
+	set, err := readings.ReadWhole(paths, profiles.Columns{Value: "WATER_DEPTH.distance"})
 	if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,8 @@ const (
 	// checkpointGrowth keeps the number of checkpoints logarithmic in the samples.
 	checkpointGrowth = 1.06
 	// samplesPerQuery bounds the checkpoints that one query works out, by the samples in them.
-	samplesPerQuery = 5000
+	samplesPerQuery          = 5000
+	busyQueriesPerCheckpoint = 3
 )
 
 // history works out the map's error as it stood after each of a rising number of samples. A long
@@ -28,6 +29,8 @@ type history struct {
 	// scorer is nil without a truth.
 	scorer func() *model.Scorer
 	known  map[checkpoint]map[fusion.Method]float64
+	// credit is how many samples may yet be worked through.
+	credit int
 	// unfinished counts the queries that left some out, each of which calls for another.
 	unfinished atomic.Int64
 }
@@ -63,26 +66,37 @@ func (h *history) errors(s *mission.State, method fusion.Method, busy bool) (err
 
 // fill works out the latest checkpoint, and then ever closer ones back from it.
 func (h *history) fill(s *mission.State, checkpoints []checkpoint, busy bool) {
+	total, newest := len(s.Samples), slices.Clone(checkpoints)
+	slices.Reverse(newest)
+	// While samples keep coming every query is busy, so it saves up, and not for a checkpoint that the next sample outdates.
+	fleeting := busy && total > samplesPerQuery
+	if h.credit = min(h.credit+total/busyQueriesPerCheckpoint, total); !fleeting {
+		h.credit = max(samplesPerQuery, total)
+	}
 	var missing []int
-	for back := range checkpoints {
-		if h.known[checkpoints[len(checkpoints)-1-back]] == nil {
+	for back, at := range newest {
+		if h.known[at] == nil {
 			missing = append(missing, back)
 		}
 	}
-	slices.SortStableFunc(missing, func(a, b int) int { return cmp.Compare(bits.TrailingZeros(uint(b)), bits.TrailingZeros(uint(a))) })
-	left := samplesPerQuery
-	if !busy {
-		left = max(left, len(s.Samples))
-	}
+	slices.SortStableFunc(missing, func(a, b int) int { return cmp.Compare(coarseness(b), coarseness(a)) })
 	for _, back := range missing {
-		if at := checkpoints[len(checkpoints)-1-back]; at.samples <= left {
-			h.known[at], left = h.measure(s, at.samples), left-at.samples
+		at := newest[back]
+		if back == 0 && fleeting {
+			continue
 		}
+		if at.samples > h.credit {
+			break
+		}
+		h.known[at], h.credit = h.measure(s, at.samples), h.credit-at.samples
 	}
-	if slices.ContainsFunc(missing, func(back int) bool { return h.known[checkpoints[len(checkpoints)-1-back]] == nil }) {
+	if slices.ContainsFunc(newest, func(at checkpoint) bool { return h.known[at] == nil }) {
 		h.unfinished.Add(1)
 	}
 }
+
+// coarseness is greatest for the last two checkpoints, then for every 32nd before them, every 16th, and so on.
+func coarseness(back int) int { return bits.TrailingZeros(uint(max(back-1, 0))) }
 
 // measure never returns nil.
 func (h *history) measure(s *mission.State, samples int) map[fusion.Method]float64 {
