@@ -37,8 +37,17 @@ type terminal struct {
 
 func openTerminal(t testing.TB, cols, rows int, args ...string) *terminal {
 	t.Helper()
-	term := &terminal{t: t, command: exec.Command(binary, args...), screen: vt.NewEmulator(cols, rows)}
-	term.command.Dir, term.command.Env = t.TempDir(), []string{"TERM=xterm-256color", "LANG=C.UTF-8"}
+	return newDesk(t).open(cols, rows, args...)
+}
+
+func (d *desk) open(cols, rows int, args ...string) *terminal {
+	d.t.Helper()
+	return show(d.t, cols, rows, d.command(args...))
+}
+
+func show(t testing.TB, cols, rows int, command *exec.Cmd) *terminal {
+	t.Helper()
+	term := &terminal{t: t, command: command, screen: vt.NewEmulator(cols, rows)}
 	var err error
 	term.pty, err = pty.StartWithSize(term.command, &pty.Winsize{Cols: uint16(cols), Rows: uint16(rows)})
 	check(t, err)
@@ -65,6 +74,8 @@ func (term *terminal) text() string {
 	return term.screen.String()
 }
 
+func (term *terminal) shows(text string) bool { return strings.Contains(term.text(), text) }
+
 // press types keys and waits until the screen shows some texts.
 func (term *terminal) press(keys string, texts ...string) {
 	term.t.Helper()
@@ -72,7 +83,7 @@ func (term *terminal) press(keys string, texts ...string) {
 	check(term.t, err)
 	deadline := time.Now().Add(patience)
 	for _, text := range texts {
-		for !strings.Contains(term.text(), text) {
+		for !term.shows(text) {
 			if time.Now().After(deadline) {
 				term.t.Fatalf("after %q the screen lacks %q:\n%s", keys, text, term.text())
 			}
@@ -131,7 +142,6 @@ func TestLeavingInMidMissionLosesNoSample(t *testing.T) {
 	for name, leave := range map[string]func(*terminal){
 		"quit":    func(term *terminal) { term.press("q", "Recall every robot"); term.press("y") },
 		"ctrl-c":  func(term *terminal) { term.press("\x03") },
-		"hang-up": func(term *terminal) { check(term.t, term.command.Process.Signal(syscall.SIGHUP)) },
 		"sigterm": func(term *terminal) { check(term.t, term.command.Process.Signal(syscall.SIGTERM)) },
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -8,10 +8,13 @@ type Resumed struct {
 	TimeUnknown bool
 }
 
+// ResumedText marks the break in the log.
+const ResumedText = "carrying on from the journal after a break"
+
 // resume treats the break as a loss of contact, so that each robot is charged for it and stopped
 // before it is given a new route.
 func (d *decider) resume(input Resumed) {
-	d.warn(noRobot, "carrying on from the journal after a break")
+	d.warn(noRobot, ResumedText)
 	d.forEachOut(func(robot int) {
 		r := &d.Robots[robot]
 		if !r.Launched() || d.Profile.Plan.Silent {

@@ -99,6 +99,8 @@ type modelSection struct {
 
 type safetySection struct {
 	LowBatteryPct *float64 `toml:"low_battery_pct"`
+	// UnattendedS is a number or "never".
+	UnattendedS any `toml:"unattended_s"`
 }
 
 type simSection struct {

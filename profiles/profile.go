@@ -101,7 +101,14 @@ const (
 // Safety holds the limits that apply whatever the budgets say.
 type Safety struct {
 	LowBatteryPct float64 `json:"low_battery_pct"`
+	// UnattendedS after the last console vanishes, real robots are recalled, unless they StayOut.
+	// It is 0 for the default.
+	UnattendedS float64 `json:"unattended_s,omitempty"`
+	StayOut     bool    `json:"stay_out,omitempty"`
 }
+
+// DefaultUnattendedS leaves time to log in again.
+const DefaultUnattendedS = 600
 
 // Sim describes the simulation.
 type Sim struct {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -118,7 +119,7 @@ func (s *Source) resolve() (*Profile, error) {
 		Plan:     r.plan(doc.Plan),
 		Kernel:   choose(r, "model.kernel", doc.Model.Kernel, gp.Kernels...),
 		NoPriors: choose(r, "model.priors", doc.Model.Priors, "weak", "none") == "none",
-		Safety:   Safety{LowBatteryPct: r.number("safety.low_battery_pct", doc.Safety.LowBatteryPct, 20, Range{Max: 90})},
+		Safety:   r.safety(doc.Safety),
 	}
 	p.Station = Station{uint8(r.number("station.sysid", doc.Station.SysID, 255, Range{Min: 1, Max: 255, Whole: true})), strings.TrimSpace(doc.Station.Forward)}
 	p.Expect = gp.Expectation{LengthM: r.number("model.length_m", doc.Model.LengthM, 0, positive), NoiseSD: r.number("model.noise_sd", doc.Model.NoiseSD, 0, positive)}
@@ -130,6 +131,22 @@ func (s *Source) resolve() (*Profile, error) {
 		}
 	}
 	return p, nil
+}
+
+func (r *resolver) safety(section safetySection) Safety {
+	const key = "safety.unattended_s"
+	safety := Safety{LowBatteryPct: r.number("safety.low_battery_pct", section.LowBatteryPct, 20, Range{Max: 90})}
+	given := strings.TrimSpace(fmt.Sprint(section.UnattendedS))
+	switch seconds, err := strconv.ParseFloat(given, 64); {
+	case section.UnattendedS == nil:
+	case strings.EqualFold(given, "never"):
+		safety.StayOut = true
+	case err != nil:
+		r.refuse(key, `is %q; give a number of seconds, or "never"`, given)
+	default:
+		safety.UnattendedS = r.number(key, &seconds, 0, Range{Min: 1, Max: 1e6})
+	}
+	return safety
 }
 
 func (r *resolver) plan(section planSection) Plan {

@@ -128,7 +128,7 @@ func assign(section any, key, value string) error {
 	if !known {
 		return unknownKey(key, schema)
 	}
-	if kind.Kind() == reflect.String && !strings.HasPrefix(value, `"`) && !strings.HasPrefix(value, "'") {
+	if (kind.Kind() == reflect.String || kind.Kind() == reflect.Interface) && !strings.HasPrefix(value, `"`) && !strings.HasPrefix(value, "'") {
 		value = fmt.Sprintf("%q", value)
 	}
 	if _, err := decodeTOML(strings.NewReader(key+" = "+value), section); err != nil {

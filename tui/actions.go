@@ -42,20 +42,27 @@ func (c *Console) fuse(int) {
 }
 
 func (c *Console) quit(ask bool) {
-	leave := func() {
-		if c.leaving = true; c.flying() {
-			c.control(view.Finish, 0)
-		}
+	finish := func() {
+		c.leaving = true
+		c.control(view.Finish, 0)
 	}
 	switch {
-	case c.flying() && c.leaving:
-		c.confirm("Leave now? Robots that are still out will hold where they are, and nothing will bring them home.",
+	case !c.flying():
+		c.closed = true
+		return
+	case c.snapshot.Unconfirmed:
+		c.confirm("Leave without taking command? Robots that are still out are left to their failsafes; R recalls them.", func() { c.closed = true })
+		return
+	case c.leaving:
+		c.confirm("Leave now? Robots that are still out will hold where they are, and nothing will bring them home. Or detach (d), and they go on home.",
 			func() { c.instruct("", mission.Abandon) })
-	case c.flying() && ask:
-		c.confirm("Recall every robot, save the mission and quit?", leave)
+	case ask:
+		c.confirm("Recall every robot, save the mission and quit? Or detach (d), and it goes on without you.", finish)
 	default:
-		leave()
+		finish()
+		return
 	}
+	c.prompt.otherwise = &choice{"d", "detach", func() { c.closed = c.order(view.Order{Control: view.Detach}) }}
 }
 
 func (c *Console) goBack(int) {

@@ -21,6 +21,9 @@ func (c *Console) header() string {
 		clock += "/" + mission.ClockText(s.Clock.EndS)
 	}
 	var parts []string
+	if s.Consoles > 1 {
+		parts = append(parts, t.dim.Render(fmt.Sprintf("%d consoles", s.Consoles)))
+	}
 	if !c.inSetup() {
 		parts = append(parts, t.dim.Render(fmt.Sprintf("%d samples", s.Samples)), t.strong.Render(clock))
 	}
@@ -51,6 +54,8 @@ func (c *Console) phaseBadge() string {
 	switch {
 	case s.Clock.Replay:
 		style, word = t.alarm, "REPLAY"
+	case s.Unconfirmed:
+		style, word = t.alarm, "CUT OFF"
 	case s.Phase == mission.Interrupted:
 		style = t.alarm
 	case s.Fusing:
@@ -106,6 +111,8 @@ func (c *Console) banner() []string {
 		style, text = t.alarm, "! "+c.notice.text
 	case c.notice.text != "":
 		text = c.notice.text
+	case c.snapshot.Unconfirmed:
+		style, text = t.alarm, "The mission was cut off, and its robots are only being listened to. Enter goes on; R recalls them."
 	case c.leaving:
 		text = "Bringing every robot home, then leaving."
 	}

@@ -12,7 +12,6 @@ import (
 
 	"fieldfuse/core/fusion"
 	"fieldfuse/core/geo"
-	"fieldfuse/mission"
 	"fieldfuse/mission/view"
 	"fieldfuse/profiles"
 	"fieldfuse/tui/heatmap"
@@ -70,6 +69,8 @@ type Console struct {
 	notice notice
 	// awaitingFusion shows the result when it comes; leaving quits once the mission is over.
 	awaitingFusion, leaving bool
+	// closed quits at once.
+	closed bool
 }
 
 type notice struct {
@@ -177,7 +178,7 @@ func (c *Console) update(msg tea.Msg) tea.Cmd {
 			c.say("Pasted text is not taken as keys.")
 		}
 	}
-	if c.leaving && (c.snapshot.Files.Done || c.snapshot.Phase == mission.Setup) {
+	if c.closed || c.leaving && c.snapshot.Files.Done {
 		return tea.Quit
 	}
 	return tea.Batch(cmd, guarded(c.draw()))

@@ -80,8 +80,8 @@ func keyTable() []binding {
 		{keys: keys("t"), label: "tracks", help: "hide or show tracks, routes", group: mapGroup, do: func(c *Console, _ int) { c.hideTracks = !c.hideTracks }},
 		{keys: keys("1 2 3 4 5 6 7 8 9"), show: "1-9", help: "that robot", group: consoleGroup, do: func(c *Console, key int) { c.robot = min(key, len(c.snapshot.Robots)-1) }},
 		{keys: keys("?"), help: "this help", group: consoleGroup, do: toggle(helpScreen)},
-		{keys: keys("q"), help: "quit, bringing robots home", group: consoleGroup, do: func(c *Console, _ int) { c.quit(true) }},
-		{keys: keys("ctrl+c"), help: "the same, without asking", group: consoleGroup, urgent: true, do: func(c *Console, _ int) { c.quit(false) }},
+		{keys: keys("q"), help: "quit: recall, or detach", group: consoleGroup, do: func(c *Console, _ int) { c.quit(true) }},
+		{keys: keys("ctrl+c"), help: "recall and quit, unasked", group: consoleGroup, urgent: true, do: func(c *Console, _ int) { c.quit(false) }},
 	})
 }
 
@@ -113,7 +113,7 @@ func (c *Console) replaying() bool { return c.snapshot.Clock.Replay }
 func (c *Console) started() bool   { return !c.inSetup() }
 func (c *Console) flying() bool    { return c.snapshot.Phase == mission.Running && !c.replaying() }
 func (c *Console) onMap() bool     { return c.screen == mapScreen && c.started() }
-func (c *Console) canStart() bool  { return c.inSetup() && c.screen != helpScreen }
+func (c *Console) canStart() bool  { return c.snapshot.AwaitsOperator() && c.screen != helpScreen }
 func (c *Console) hasResult() bool { return c.snapshot.Fusion != nil || c.snapshot.Phase.Over() }
 
 func (c *Console) editorActive() bool { return c.screen == mapScreen && !c.cursorActive() }

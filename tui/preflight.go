@@ -43,7 +43,20 @@ func remedy(remedy robotlink.Remedy) func(*Console, int) {
 	}
 }
 
+// unattendedText says what becomes of real robots if every console vanishes.
+func (c *Console) unattendedText() string {
+	if c.snapshot.UnattendedS == 0 {
+		return "If the last console vanishes, real robots carry on to the end of their budgets."
+	}
+	return fmt.Sprintf("If the last console vanishes, real robots are recalled after %g s.", c.snapshot.UnattendedS)
+}
+
 func (c *Console) start(int) {
+	if c.snapshot.Unconfirmed {
+		out := c.names(func(robot view.Robot) bool { return robot.Activity != view.Home && robot.Activity != view.Stranded })
+		c.confirm(fmt.Sprintf("Take command of %s again, and go on? Real robots will move.", out), func() { c.instruct("", mission.Start) })
+		return
+	}
 	unready := c.names(func(robot view.Robot) bool { return robot.Activity == view.NotReady })
 	moving := c.names(func(robot view.Robot) bool { return robot.Activity != view.NotReady && !robot.Simulated() })
 	question := "Start the simulated mission?"
@@ -71,10 +84,10 @@ func (c *Console) preflightPanel(outer size) block {
 	const leadWidth = 20
 	t, width := &c.theme, textWidth(outer)
 	styles := map[robotlink.Verdict]lipgloss.Style{robotlink.Passed: t.good, robotlink.Advised: t.warn, robotlink.Waiting: t.dim, robotlink.Failed: t.bad}
-	var lines []string
+	lines := append(wrap(c.unattendedText(), width), "")
 	var selected int
 	for i, robot := range c.snapshot.Robots {
-		if i == c.robot {
+		if i == c.robot && i > 0 {
 			selected = len(lines)
 		}
 		lines = append(lines, c.robotLabel(i, width)+" "+t.dim.Render(profiles.Printable(robot.Link)))

@@ -17,6 +17,14 @@ type prompt struct {
 	untouched bool
 	// accept acts on the answer, and returns false to ask again.
 	accept func(answer string) bool
+	// otherwise, if set, is a third answer to a yes or no.
+	otherwise *choice
+}
+
+// choice is an answer that one key gives.
+type choice struct {
+	key, label string
+	do         func()
 }
 
 func (c *Console) confirm(question string, yes func()) {
@@ -31,7 +39,7 @@ func (c *Console) ask(question, offer string, accept func(answer string) bool) {
 	input.CharLimit = 250
 	input.SetValue(offer)
 	input.Focus()
-	c.prompt, c.notice = &prompt{question, &input, true, accept}, notice{}
+	c.prompt, c.notice = &prompt{question: question, input: &input, untouched: true, accept: accept}, notice{}
 }
 
 func (c *Console) answer(key tea.KeyPressMsg) {
@@ -42,6 +50,9 @@ func (c *Console) answer(key tea.KeyPressMsg) {
 	case p.input == nil && (name == "enter" || strings.EqualFold(name, "y")):
 		c.prompt = nil
 		p.accept("")
+	case p.otherwise != nil && strings.EqualFold(name, p.otherwise.key):
+		c.prompt = nil
+		p.otherwise.do()
 	case p.input == nil:
 	case name == "enter":
 		if p.accept(strings.TrimSpace(p.input.Value())) {
@@ -75,7 +86,9 @@ func (p *prompt) typed(t *theme, width int) string {
 }
 
 func (p *prompt) hints(hint func(key, label string) string) string {
-	if p.input == nil {
+	if p.otherwise != nil {
+		return hint("y", "yes") + hint(p.otherwise.key, p.otherwise.label) + hint("n", "no")
+	} else if p.input == nil {
 		return hint("y", "yes") + hint("n", "no")
 	}
 	return hint("enter", "accept") + hint("esc", "cancel")

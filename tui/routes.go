@@ -41,8 +41,8 @@ func (c *Console) drawTour(canvas *heatmap.Canvas, picture view.Picture, robot i
 
 // drawContour draws where a map of the field crosses the objective's threshold.
 func (c *Console) drawContour(canvas *heatmap.Canvas, picture view.Picture, plane int) {
-	threshold, values := c.snapshot.Plan.Threshold, picture.Planes[plane]
-	if threshold == nil || values == nil || !showsField(picture.Query.Layers[plane].Kind) {
+	plan, values := c.snapshot.Plan, picture.Planes[plane]
+	if !plan.Contour || values == nil || !showsField(picture.Query.Layers[plane].Kind) {
 		return
 	}
 	raster := geo.Raster{Grid: picture.Query.Pixels, Values: slices.Clone(values), NoData: new(math.Inf(-1))}
@@ -51,7 +51,7 @@ func (c *Console) drawContour(canvas *heatmap.Canvas, picture view.Picture, plan
 			raster.Values[pixel] = *raster.NoData
 		}
 	}
-	for _, line := range raster.Contours(*threshold) {
+	for _, line := range raster.Contours(plan.Threshold) {
 		canvas.Path(line, 1, white, '!')
 	}
 }
@@ -118,7 +118,7 @@ func (c *Console) symbolKey(picture view.Picture, lead string, width int) string
 	if robots := len(c.snapshot.Robots); robots > 1 {
 		inks += "-" + string(tourInk(robots-1))
 	}
-	add(plan.Threshold != nil && showsField(picture.Query.Layers[0].Kind), "⠒", "!", plan.Aim)
+	add(plan.Contour && showsField(picture.Query.Layers[0].Kind), "⠒", "!", plan.Aim)
 	add(plan.Tours && c.inSetup(), "⠒⠒", inks, "route")
 	add(plan.Tours && c.started(), "⠂⠂", inks, "tour")
 	add(c.started(), "◎", "X", "goal")

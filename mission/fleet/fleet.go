@@ -41,6 +41,22 @@ type Fleet struct {
 // Open opens every link, and sends nothing. A port that cannot be opened is tried again and again,
 // unless no robot has one that can.
 func Open(profile *profiles.Profile, seed, missionID uint64) (*Fleet, error) {
+	return open(profile, seed, missionID, func(p port.Port) port.Port { return p })
+}
+
+// Listen opens links on which nothing is ever sent to a real robot.
+func Listen(profile *profiles.Profile, seed, missionID uint64) (*Fleet, error) {
+	return open(profile, seed, missionID, func(p port.Port) port.Port { return mute{p} })
+}
+
+type mute struct{ port.Port }
+
+func (mute) Send(float64, []byte, bool) {}
+
+// Simulates reports whether a robot's far end is in this process.
+func (f *Fleet) Simulates(robot int) bool { return f.ideal != nil || f.Simulated[robot] != nil }
+
+func open(profile *profiles.Profile, seed, missionID uint64, through func(port.Port) port.Port) (*Fleet, error) {
 	if err := Check(profile); err != nil {
 		return nil, err
 	}
@@ -78,7 +94,7 @@ func Open(profile *profiles.Profile, seed, missionID uint64) (*Fleet, error) {
 			networks[key].Robots = append(networks[key].Robots, f.Simulated[i])
 		case buses[key] == nil:
 			stream := address.Open()
-			f.streams, buses[key] = append(f.streams, stream), f.bus(stream, robot.Protocol)
+			f.streams, buses[key] = append(f.streams, stream), f.bus(through(stream), robot.Protocol)
 			if address.Scheme != port.TCP { // whose other end may yet come up
 				faults[key] = stream.Fault()
 			}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
@@ -60,19 +59,41 @@ func Create(folder string, header Header) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := os.OpenFile(filepath.Join(folder, FileName), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if errors.Is(err, fs.ErrExist) {
-		err = CheckFree(folder)
-	} else if err == nil {
-		header.Program = program()
-		err = json.NewEncoder(file).Encode(header)
-	}
+	header.Program = program()
+	file, err := begin(folder, header)
 	if err != nil {
-		_ = file.Close()
 		unlock(held)
 		return nil, err
 	}
 	return newWriter(folder, header.Profile, held, file)
+}
+
+// begin gives a journal its name only once its header is whole, so that a crash never leaves one
+// that cannot be opened. The folder is locked.
+func begin(folder string, header Header) (*os.File, error) {
+	if Holds(folder) {
+		return nil, CheckFree(folder)
+	}
+	line, err := json.Marshal(header)
+	if err != nil {
+		return nil, err
+	}
+	path, draft := filepath.Join(folder, FileName), filepath.Join(folder, ".header")
+	if err = os.WriteFile(draft, append(line, '\n'), 0o644); err == nil {
+		err = os.Rename(draft, path)
+	}
+	if err != nil {
+		_ = os.Remove(draft)
+		return nil, err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	if entries, openErr := os.Open(folder); openErr == nil {
+		if !header.Profile.Simulated() {
+			_ = entries.Sync() // so that the name outlasts a power cut; Windows has no such call, or need
+		}
+		_ = entries.Close()
+	}
+	return file, err
 }
 
 func newWriter(folder string, profile *profiles.Profile, held *flock.Flock, file *os.File) (w *Writer, err error) {

@@ -48,9 +48,12 @@ func (c *clock) start() {
 
 func (c *clock) set(speed float64, paused bool) {
 	if c.virtual {
-		c.speed, c.paused, c.anchor, c.anchorS = speed, paused, time.Now(), c.nowS
+		c.speed, c.paused = speed, paused
+		c.anchorNow()
 	}
 }
+
+func (c *clock) anchorNow() { c.anchor, c.anchorS = time.Now(), c.nowS }
 
 // nextS is when the next tick falls, given when some robot is next due.
 func (c *clock) nextS(dueS float64) float64 { return min(c.nowS+c.tickS, dueS) }
@@ -70,6 +73,6 @@ func (c *clock) tick(dueS float64) {
 	if c.virtual {
 		c.nowS = c.nextS(dueS)
 	} else {
-		c.nowS = time.Since(c.anchor).Seconds()
+		c.nowS = c.anchorS + time.Since(c.anchor).Seconds()
 	}
 }

@@ -11,24 +11,24 @@ import (
 )
 
 type request struct {
-	order view.Order
+	do    func() error
 	reply chan error
 }
 
-// State returns a copy of the mission's state.
+// State returns a copy of the mission's state, as far as its samples are on disk.
 func (r *Runner) State() *mission.State {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	return r.state.Copy()
+	return r.shownState()
 }
 
 // Snapshot implements view.Mission.
 func (r *Runner) Snapshot() view.Snapshot {
 	r.mutex.Lock()
-	state, telemetry, clock, files := r.state.Copy(), slices.Clone(r.telemetry), r.shown, r.files
+	state, telemetry, clock, files, unconfirmed := r.shownState(), slices.Clone(r.telemetry), r.shown, r.files, r.unconfirmed != nil
 	r.mutex.Unlock()
 	snapshot := r.viewer.Snapshot(state, clock, telemetry)
-	snapshot.Files = files
+	snapshot.Files, snapshot.Unconfirmed = files, unconfirmed
 	return snapshot
 }
 
@@ -46,9 +46,24 @@ func (r *Runner) Order(order view.Order) error {
 		_, err := export.Routes(order.Path, r.State())
 		return err
 	}
+	return r.ask(func() error { return r.handle(order) })
+}
+
+// Note adds a line to the log of a mission that is under way.
+func (r *Runner) Note(note mission.Note) {
+	_ = r.ask(func() error {
+		if r.state.Phase != mission.Running || r.unconfirmed != nil {
+			return nil
+		}
+		return r.step(note)
+	})
+}
+
+// ask has something done on the mission's goroutine.
+func (r *Runner) ask(do func() error) error {
 	reply := make(chan error, 1)
 	select {
-	case r.requests <- request{order, reply}:
+	case r.requests <- request{do, reply}:
 	case <-r.done:
 	}
 	select {
@@ -63,6 +78,9 @@ func (r *Runner) Order(order view.Order) error {
 }
 
 func (r *Runner) saveProfile(path string) error {
+	if r.resumed {
+		return errors.New("a resumed mission has no profile file to save")
+	}
 	state := r.State()
 	robots := make([]profiles.Robot, len(state.Robots))
 	for i := range robots {
@@ -73,6 +91,8 @@ func (r *Runner) saveProfile(path string) error {
 
 func (r *Runner) handle(order view.Order) error {
 	switch {
+	case r.unconfirmed != nil:
+		return r.confirm(order)
 	case order.Control == "" && order.Verb == mission.Start:
 		return errors.Join(r.start(order.Command))
 	case order.Control == view.Remedy:
@@ -99,4 +119,19 @@ func (r *Runner) handle(order view.Order) error {
 	}
 	r.apply(nil)
 	return nil
+}
+
+// confirm takes command of the robots of a mission that was cut off, if an order calls for that.
+func (r *Runner) confirm(order view.Order) error {
+	switch {
+	case order.Control == view.Finish:
+		r.leaving = true
+		return nil
+	case order.Control != "" || !slices.Contains([]mission.Verb{mission.Start, mission.Resume, mission.Hold, mission.Recall}, order.Verb):
+		return errors.New("the mission was cut off, and waits to be told to resume, hold or recall")
+	}
+	if err := r.reopen(r.unconfirmed, r.writer, false); err != nil || order.Verb == mission.Start || order.Verb == mission.Resume {
+		return err
+	}
+	return r.step(order.Instruction)
 }

@@ -39,6 +39,8 @@ type Result struct {
 	// Started is false if the operator left during setup. Nothing is written then.
 	Started bool
 	Folder  string
+	// Source names the profile, for messages.
+	Source  string
 	Summary export.Summary
 }
 
@@ -64,6 +66,7 @@ type Runner struct {
 	leaving      bool
 	// unrecorded missions have no journal.
 	unrecorded bool
+	resumed    bool
 	// fixAwaitedAt is when a robot was last heard to be waiting for something slow.
 	fixAwaitedAt float64
 	remedied     map[remedyFor]bool
@@ -74,6 +77,9 @@ type Runner struct {
 	telemetry []robotlink.Telemetry
 	shown     view.Clock
 	files     view.Files
+	unstored  []unstored
+	// unconfirmed is a mission that was cut off, until the operator says to go on with it.
+	unconfirmed *journal.Mission
 }
 
 // New opens the mission's links. Robots are only observed until it is started.
@@ -81,7 +87,7 @@ func New(config Config) (*Runner, error) {
 	if err := journal.CheckFree(config.Folder); err != nil && config.Folder != "" {
 		return nil, err
 	}
-	missionID := config.Seed | 1<<63
+	missionID := simulatedMissionID(config.Seed)
 	if !config.Profile.Simulated() {
 		missionID = rand.Uint64()
 	}
@@ -94,17 +100,24 @@ func New(config Config) (*Runner, error) {
 	return r, nil
 }
 
+func simulatedMissionID(seed uint64) uint64 { return seed | 1<<63 }
+
 func newRunner(config Config, links *fleet.Fleet, missionID uint64) *Runner {
 	r := &Runner{
-		config: config, missionID: missionID, fleet: links, viewer: view.NewViewer(config.Profile),
+		config: config, missionID: missionID, viewer: view.NewViewer(config.Profile),
 		requests: make(chan request), done: make(chan struct{}),
 		clock: newClock(config.Profile, config.Speed), work: newWorkshop(), remedied: map[remedyFor]bool{},
 		state: mission.NewState(config.Profile, config.Seed), files: view.Files{Folder: config.Folder},
 	}
+	r.use(links)
+	return r
+}
+
+func (r *Runner) use(links *fleet.Fleet) {
+	r.fleet, r.agents = links, nil
 	for _, board := range links.Boards {
 		r.agents = append(r.agents, &Agent{board: board, patient: r.clock.virtual})
 	}
-	return r
 }
 
 // Rehearse flies a simulated mission in memory, as fast as it can, and returns how it ended.
@@ -127,10 +140,14 @@ func (r *Runner) Run() (result Result, err error) {
 	})
 	if r.writer != nil {
 		err = errors.Join(err, r.writer.Close())
+		r.release(r.state.N)
+	}
+	if r.writer != nil && r.unconfirmed == nil {
 		var exportErr error
 		result.Summary, exportErr = guarded(func() (export.Summary, error) {
 			return export.Mission(r.files.Folder, r.state, r.config.Profile.Field.Truth)
 		})
+		result.Source = r.config.Profile.Source.Name
 		result.Started, result.Folder, err = true, r.files.Folder, errors.Join(err, exportErr)
 	}
 	_ = r.fleet.Close()
@@ -151,11 +168,13 @@ func (r *Runner) loop() (err error) {
 	}()
 	timer := time.NewTimer(0)
 	defer timer.Stop()
-	for !r.state.Phase.Over() && (r.state.Phase != mission.Setup || !r.leaving) {
+	for !r.state.Phase.Over() && (r.state.Phase != mission.Setup && r.unconfirmed == nil || !r.leaving) {
 		if err := r.autoStart(); err != nil {
 			return err
 		}
-		r.work.start(r.state)
+		if r.unconfirmed == nil {
+			r.work.start(r.state)
+		}
 		r.wait(timer)
 	}
 	return nil
@@ -164,7 +183,7 @@ func (r *Runner) loop() (err error) {
 // linger gives the last orders to real robots a few seconds to get through.
 func (r *Runner) linger() {
 	const withinS = 5
-	for untilS := r.clock.nowS + withinS; !r.clock.virtual && r.clock.nowS < untilS; {
+	for untilS := r.clock.nowS + withinS; !r.clock.virtual && r.unconfirmed == nil && r.clock.nowS < untilS; {
 		time.Sleep(r.clock.untilTick(math.Inf(1)))
 		r.clock.tick(math.Inf(1))
 		if r.poll(); !r.awaitsAnswer() {
@@ -206,7 +225,7 @@ func (r *Runner) wait(timer *time.Timer) {
 	}
 	select {
 	case request := <-r.requests:
-		request.reply <- r.handle(request.order)
+		request.reply <- request.do()
 	case result := <-r.work.results:
 		r.takeResult(result)
 	case <-stored:
@@ -240,7 +259,9 @@ func (r *Runner) takeResult(result result) {
 }
 
 func (r *Runner) tick() {
-	r.poll()
+	if r.poll(); r.unconfirmed != nil {
+		return
+	}
 	_ = r.step(nil)
 	for robot, agent := range r.fleet.Agents {
 		if handOver := agent.TakeHandOver(); handOver != nil {

@@ -27,7 +27,7 @@ func (r *Runner) step(input mission.Input) error {
 }
 
 func (r *Runner) openJournal() (err error) {
-	if r.unrecorded {
+	if r.unrecorded || r.writer != nil {
 		return nil
 	}
 	folder, startedAt := r.config.Folder, time.Now()
@@ -62,14 +62,13 @@ func (r *Runner) commit(records []mission.Record) {
 	if r.state.Phase == mission.Setup && r.writer == nil {
 		r.setupRecords = append(r.setupRecords, records...)
 	} else if len(records) > 0 && !r.unrecorded {
+		r.holdBack(records)
 		r.writer.Append(records)
 	}
 	r.apply(records)
 	for _, record := range records {
 		if record.Briefing != nil {
-			for _, agent := range r.fleet.Agents {
-				agent.Brief(record.Briefing)
-			}
+			r.brief(record.Briefing)
 		}
 		if record.Order == nil && record.Contact == nil {
 			continue
@@ -86,6 +85,12 @@ func (r *Runner) commit(records []mission.Record) {
 		default:
 			r.outbox = append(r.outbox, queuedOrder{robot, record.N, *record.Order})
 		}
+	}
+}
+
+func (r *Runner) brief(briefing *mission.Briefing) {
+	for _, agent := range r.fleet.Agents {
+		agent.Brief(briefing)
 	}
 }
 
@@ -107,6 +112,7 @@ func (r *Runner) apply(records []mission.Record) {
 // sendStored sends the orders whose records are on disk, and reports a disk that fails.
 func (r *Runner) sendStored() {
 	storedN, fault := r.writer.Progress()
+	r.release(storedN)
 	r.outbox = slices.DeleteFunc(r.outbox, func(queued queuedOrder) bool {
 		if queued.recordN <= storedN {
 			r.fleet.Links[queued.robot].Send(r.clock.nowS, queued.order)

@@ -13,9 +13,10 @@ import (
 
 // Plan is what a mission is after, and how its tours stand.
 type Plan struct {
-	// Aim words the objective, unless it is the whole map. Threshold is nil but for a contour.
+	// Aim words the objective, unless it is the whole map. Threshold is for a Contour.
 	Aim       string
-	Threshold *float64
+	Contour   bool
+	Threshold float64
 	// Tours is false for a planner that chooses one goal at a time.
 	Tours bool
 	// Current is true while the tours rest on the present settings, which Premises numbers.
@@ -29,7 +30,7 @@ func planOf(s *mission.State) Plan {
 	settings := s.Profile.Plan
 	p := Plan{Aim: s.Profile.Aim(), Tours: plan.FollowsTours(settings.Planner), Current: s.Planned(), Premises: s.Premises, Marks: len(s.Marks)}
 	if settings.Objective == profiles.Contour {
-		p.Threshold = &settings.Threshold
+		p.Contour, p.Threshold = true, settings.Threshold
 	}
 	return p
 }

@@ -44,7 +44,17 @@ type Snapshot struct {
 	Files  Files
 	// Timeline is nil but in a replay.
 	Timeline *Timeline
+
+	// Unconfirmed is true for a mission that was cut off, until the operator says to go on.
+	Unconfirmed bool
+	// Consoles counts those that are attached to the mission's process.
+	Consoles, ProcessID int
+	// UnattendedS after the last console vanishes, real robots are recalled. It is 0 for never.
+	UnattendedS float64
 }
+
+// AwaitsOperator reports whether nothing will move until somebody says so.
+func (s Snapshot) AwaitsOperator() bool { return s.Phase == mission.Setup || s.Unconfirmed }
 
 // Clock is the mission's time and how it runs.
 type Clock struct {
@@ -136,6 +146,9 @@ func (v *Viewer) Snapshot(s *mission.State, clock Clock, telemetry []robotlink.T
 		Log:     s.Log[max(len(s.Log)-logLines, 0):],
 		Methods: s.Data().Methods(),
 		Fusing:  s.Phase == mission.Running && (s.FuseWanted || s.AllParked()),
+	}
+	if !snapshot.Simulated && !profile.Safety.StayOut {
+		snapshot.UnattendedS = cmp.Or(profile.Safety.UnattendedS, profiles.DefaultUnattendedS)
 	}
 	if s.Fusion != nil {
 		snapshot.Fusion = &Fusion{s.Fusion.Verdict, s.Fusion.Samples, s.Fusion.Warnings(profile.RobotNames())}

@@ -39,6 +39,8 @@ const (
 	Remedy Control = "remedy"
 	// Finish ends the mission as soon as every robot can be brought home.
 	Finish Control = "finish"
+	// Detach says that this console is leaving on purpose, and the mission is to go on.
+	Detach Control = "detach"
 )
 
 // Order is an instruction to the engine or, if Control is set, a control.

@@ -23,9 +23,14 @@ const (
 
 type commands struct {
 	lookFlags
+	Serve bool `hidden:"" help:"Be the process that a console has started for its mission."`
 
 	Demo    demoCommand    `cmd:"" default:"1" hidden:""`
 	Run     runCommand     `cmd:"" help:"Run a mission."`
+	Attach  attachCommand  `cmd:"" help:"Open a console on a mission that is running."`
+	Status  statusCommand  `cmd:"" help:"Say how a running mission stands."`
+	Order   orderCommand   `cmd:"" help:"Give a running mission an order: hold, resume, recall, budget, sortie or fuse."`
+	Resume  resumeCommand  `cmd:"" help:"Carry on a mission that was cut off by a crash or a power cut."`
 	Check   checkCommand   `cmd:"" help:"Say what a profile will do and what is wrong with it, and export its routes. Opens no port."`
 	Replay  replayCommand  `cmd:"" help:"Play back a mission, .tlog files or tables, or rebuild the files. Opens no port."`
 	Fuse    fuseCommand    `cmd:"" help:"Make a map from tables, telemetry logs or mission folders."`
@@ -40,6 +45,9 @@ type commands struct {
 type environment struct {
 	out, log io.Writer
 	look     heatmap.Look
+	args     []string
+	// serving is true in the process that a console has started for its mission.
+	serving bool
 }
 
 // tell writes a line of progress. Nothing in it can act on the terminal.
@@ -56,21 +64,28 @@ func Main(args []string) int {
 		kong.Vars{"builtins": strings.Join(profiles.Builtins(), ", ")},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 	)
-	env := &environment{out: os.Stdout, log: os.Stderr}
+	env := &environment{out: os.Stdout, log: os.Stderr, args: args}
 	command, err := parser.Parse(args)
 	if err != nil {
 		env.tell("fieldfuse: %v; see fieldfuse --help", err)
 		return exitRefused
 	}
 	env.look = grammar.look(os.Environ())
+	env.serving = grammar.Serve
 	if err = command.Run(env); err == nil {
 		return exitDone
 	}
 	for line := range strings.Lines(err.Error()) {
 		env.tell("fieldfuse: %s", strings.TrimSpace(line))
 	}
-	if _, refused := errors.AsType[*profiles.InputError](err); refused {
+	if isRefusal(err) {
 		return exitRefused
 	}
 	return exitFailed
+}
+
+func isRefusal(err error) bool {
+	_, refused := errors.AsType[*profiles.InputError](err)
+	other, _ := errors.AsType[relayed](err)
+	return refused || other.refused
 }

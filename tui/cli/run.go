@@ -1,14 +1,10 @@
 package cli
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
 
-	"fieldfuse/mission"
-	"fieldfuse/mission/export"
 	"fieldfuse/mission/readings"
 	"fieldfuse/mission/runner"
 	"fieldfuse/mission/view"
@@ -46,17 +42,53 @@ func (demoCommand) Run(env *environment) error {
 	return (&runCommand{profileFlags: profileFlags{Profile: "demo", Seed: 1}}).Run(env)
 }
 
+// flightFlags say how a mission is flown, whether it is new or carried on.
+type flightFlags struct {
+	Headless bool  `help:"Run with no console: start, fuse and exit."`
+	Arm      bool  `help:"Take command of real robots and arm them, without being asked."`
+	Speed    speed `placeholder:"X" help:"Times real time, or max, for simulated robots. Default: about a minute in the console, max when headless."`
+	JSON     bool  `name:"json" help:"Print summary.json."`
+}
+
+// fly opens a mission and runs it: here if headless, and otherwise in a process of its own.
+func (f flightFlags) fly(env *environment, open func() (*runner.Runner, error)) error {
+	if !f.Headless && !env.serving && needTerminal() == nil {
+		return startApart(env)
+	}
+	running, err := open()
+	if err != nil {
+		return err
+	}
+	return host(env, running, f.JSON)
+}
+
+func (f flightFlags) speed() float64 {
+	if f.Headless && f.Speed == 0 {
+		return view.MaxSpeed
+	}
+	return float64(f.Speed)
+}
+
+func (f flightFlags) check(env *environment, name string, profile *profiles.Profile) error {
+	switch {
+	case !profile.Simulated() && f.Headless && !f.Arm:
+		return profiles.Refuse(name, "has robots on real links, and with --headless nobody can confirm the start; add --arm")
+	case !profile.Simulated() && f.Speed != 0 && f.Speed != 1:
+		return profiles.Refuse("--speed", "is only for simulated robots, and %s has real links; leave it out", name)
+	case !f.Headless && !env.serving:
+		return needTerminal()
+	}
+	return nil
+}
+
 type runCommand struct {
 	profileFlags
-	Out         string   `placeholder:"DIR" help:"Folder for the mission. Default: a new one under missions/."`
-	From        []string `sep:"none" placeholder:"DIR_OR_TABLE" help:"Earlier samples to plan and map with: a mission folder or a table. Repeatable."`
-	Start       bool     `help:"Skip the setup screen."`
-	Headless    bool     `help:"Run with no console: start, fuse and exit."`
-	Arm         bool     `help:"Take command of real robots and arm them, without being asked."`
-	SetFailsafe bool     `help:"Set the link-loss failsafe of real robots where preflight finds it wrong, without being asked."`
-	UploadFence bool     `help:"Upload the area and zones as the fence of real robots, without being asked."`
-	Speed       speed    `placeholder:"X" help:"Times real time, or max, for simulated robots. Default: about a minute in the console, max when headless."`
-	JSON        bool     `name:"json" help:"Print summary.json."`
+	Out   string   `placeholder:"DIR" help:"Folder for the mission. Default: a new one under missions/."`
+	From  []string `sep:"none" placeholder:"DIR_OR_TABLE" help:"Earlier samples to plan and map with: a mission folder or a table. Repeatable."`
+	Start bool     `help:"Skip the setup screen."`
+	flightFlags
+	SetFailsafe bool `help:"Set the link-loss failsafe of real robots where preflight finds it wrong, without being asked."`
+	UploadFence bool `help:"Upload the area and zones as the fence of real robots, without being asked."`
 }
 
 func (*runCommand) Help() string {
@@ -64,22 +96,26 @@ func (*runCommand) Help() string {
 }
 
 func (c *runCommand) Run(env *environment) error {
+	return c.fly(env, func() (*runner.Runner, error) { return c.open(env) })
+}
+
+func (c *runCommand) open(env *environment) (*runner.Runner, error) {
 	profile, err := c.load()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if err := c.check(profile); err != nil {
-		return err
+	if err := c.check(env, c.Profile, profile); err != nil {
+		return nil, err
 	}
 	if c.From != nil {
 		var inputs []readings.Input
 		if profile.Earlier, inputs, err = readings.Earlier(c.From, profile); err != nil {
-			return err
+			return nil, err
 		}
 		tellSkipped(env, inputs)
 	}
 	config := runner.Config{
-		Profile: profile, Seed: c.Seed, Folder: c.Out, Speed: float64(c.Speed),
+		Profile: profile, Seed: c.Seed, Folder: c.Out, Speed: c.speed(),
 		AutoStart: c.Headless || c.Arm || c.Start && profile.Simulated(),
 	}
 	if c.SetFailsafe {
@@ -88,43 +124,5 @@ func (c *runCommand) Run(env *environment) error {
 	if c.UploadFence {
 		config.Remedies = append(config.Remedies, robotlink.UploadFence)
 	}
-	if c.Headless {
-		config.Speed = cmp.Or(config.Speed, view.MaxSpeed)
-	}
-	running, err := runner.New(config)
-	if err != nil {
-		return err
-	}
-	result, err := supervise(env, running, !c.Headless)
-	if !result.Started {
-		return err
-	}
-	return errors.Join(err, reportMission(env, result.Summary, result.Folder, c.JSON), outcome(profile, result.Summary))
-}
-
-func (c *runCommand) check(profile *profiles.Profile) error {
-	switch {
-	case !profile.Simulated() && c.Headless && !c.Arm:
-		return profiles.Refuse(c.Profile, "has robots on real links, and with --headless nobody can confirm the start; add --arm")
-	case !profile.Simulated() && c.Speed != 0 && c.Speed != 1:
-		return profiles.Refuse("--speed", "is only for simulated robots, and %s has real links; leave it out", c.Profile)
-	case !c.Headless:
-		return needTerminal()
-	}
-	return nil
-}
-
-// outcome is an error for a mission that gave no map or left a robot out.
-func outcome(profile *profiles.Profile, summary export.Summary) error {
-	for _, robot := range summary.Robots {
-		if !robot.Home {
-			return fmt.Errorf("robot %q is not home", robot.Name)
-		}
-	}
-	for _, robot := range summary.Robots {
-		if summary.Samples == 0 && robot.Cause == mission.Spent && robot.Rejected == 0 {
-			return profiles.Refuse(profile.Source.Name, "no sample was taken, so there is no map: robot %q: %s; check its budgets, its home and the zones", robot.Name, robot.Reason)
-		}
-	}
-	return nil
+	return runner.New(config)
 }

@@ -47,5 +47,3 @@ func (c *simCommand) Run(env *environment) error {
 	env.tell("Serving until Ctrl-C. In another terminal: %s", strings.Join(command, " "))
 	return server.Run(ctx)
 }
-
-func shellWord(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
