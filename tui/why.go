@@ -45,7 +45,7 @@ func (c *Console) reasonLines(width int) (lines []string, selected int) {
 		}
 		where := " at " + c.placeText(robot.At)
 		if robot.Goal != nil {
-			where += ", for " + c.placeText(*robot.Goal)
+			where += ", bound for " + c.placeText(*robot.Goal)
 		}
 		lines = append(lines, c.robotLabel(i, width)+t.dim.Render(where))
 		if robot.Why != "" {

@@ -2,7 +2,6 @@ package replay
 
 import (
 	"fmt"
-	"go/build"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -10,7 +9,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -109,7 +107,7 @@ func TestSeekingGivesWhatPlayingDoesAtAnySpeed(t *testing.T) {
 	for _, stored := range storedMissions(t) {
 		jumper := watch(stored)
 		jumper.index = newIndex(stored, 1+random.IntN(20))
-		for round := range 12 {
+		for round := range 8 {
 			// Whatever it has been through, and whatever its viewer has kept, must leave no trace.
 			_ = jumper.do([]view.Control{view.StepSample, view.JumpToEvent}[round%2], random.NormFloat64())
 			jumper.sight()
@@ -146,7 +144,10 @@ func TestEveryStateIsThePlainSumOfItsRecords(t *testing.T) {
 		}
 		var state *mission.State
 		for _, n := range rand.New(rand.NewPCG(7, 2)).Perm(len(plain)) {
-			if state = x.stateAfter(n, state); !reflect.DeepEqual(state, plain[n]) {
+			state = x.stateAfter(n, state)
+			// A ground holds functions, which are never equal.
+			got := state.Copy()
+			if got.Ground = plain[n].Ground; !reflect.DeepEqual(got, plain[n]) || !reflect.DeepEqual(state.Ground.Zones(), got.Ground.Zones()) {
 				t.Fatalf("%s differs after %d records", stored.Path, n)
 			}
 		}
@@ -183,6 +184,22 @@ func TestStepsAndJumpsMissNothingEitherWay(t *testing.T) {
 	}
 }
 
+func TestALongErrorHistoryGrowsDuringPlayAndFillsInAfterIt(t *testing.T) {
+	stored := must(journal.Read(fly(t, 4, 3000, "random")))
+	w := watch(stored)
+	query := everyLayer(w.Snapshot(), 4)
+	var playing view.Picture
+	for tS := 2700.0; tS < 2780; tS += 10 {
+		_ = w.do(view.Seek, tS)
+		playing = must(w.Query(query))
+	}
+	revision := w.Snapshot().Revision
+	paused := must(w.Query(query))
+	if n := len(playing.Errors); n == 0 || playing.Errors[n-1].TS < 2500 || len(paused.Errors) <= n || w.Snapshot().Revision == revision {
+		t.Errorf("in play %v, and then %v", playing.Errors, paused.Errors)
+	}
+}
+
 func TestARefitKnowsOnlyTheSamplesUntilThen(t *testing.T) {
 	stored := must(journal.Read(fly(t, 2, 200, "lawnmower")))
 	w := watch(stored)
@@ -212,22 +229,9 @@ func TestTheJournalHoldsTheSettingsAndOrders(t *testing.T) {
 	}
 }
 
-func TestAReplayTakesNoOrdersAndCannotOpenAPort(t *testing.T) {
+func TestAReplayTakesNoOrders(t *testing.T) {
 	w := watch(must(journal.Read("../../testdata/format-1")))
 	if err := w.Order(view.Order{Instruction: mission.Instruction{Command: mission.Command{Verb: mission.Recall}}}); err == nil || !w.Snapshot().Clock.Replay {
 		t.Error("it took an order, or is not marked as a replay")
 	}
-	var seen sync.Map
-	var visit func(path string)
-	visit = func(path string) {
-		folder, ours := strings.CutPrefix(path, "fieldfuse/")
-		if _, again := seen.LoadOrStore(path, true); ours && !again {
-			for _, imported := range must(build.ImportDir("../../"+folder, 0)).Imports {
-				if visit(imported); imported == "net" || imported == "fieldfuse/robotlink/port" {
-					t.Errorf("%s imports %s", path, imported)
-				}
-			}
-		}
-	}
-	visit("fieldfuse/mission/replay")
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime/debug"
 	"time"
 
 	"fieldfuse/core/fusion"
@@ -69,6 +70,9 @@ func (c *replayCommand) show(env *environment, stored *journal.Mission, folder s
 	if err := needTerminal(); err != nil {
 		return err
 	}
+	// The records are most of the heap and never go, so the usual headroom would be twice their size.
+	const headroomPct = 30
+	debug.SetGCPercent(headroomPct)
 	return showConsole(context.Background(), env, replay.New(stored, folder, float64(c.Speed), time.Now))
 }
 
