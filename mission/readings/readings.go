@@ -104,13 +104,14 @@ func read(path string, columns profiles.Columns) (Input, error) {
 func readInput(path string, columns profiles.Columns, whole bool) (input Input, err error) {
 	input.Path = path
 	table := &input.table
-	if journal.Is(path) {
+	switch {
+	case journal.Is(path):
 		if input.stored, err = journal.Read(path); err == nil {
 			*table = tableOf(input.stored)
 		}
-	} else if IsTlog(path) {
+	case IsTlog(path):
 		err = input.readTlog(columns.Value, whole)
-	} else {
+	default:
 		*table, err = profiles.ReadTable(path, columns)
 		columns = profiles.Columns{} // it has applied the filters
 	}
