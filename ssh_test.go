@@ -27,7 +27,7 @@ func TestMissionOutlivesAnSSHConnection(t *testing.T) {
 	}
 	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	check(t, err)
-	defer listener.Close()
+	t.Cleanup(func() { _ = listener.Close() })
 	login := func(command string) *terminal {
 		ssh := exec.Command("ssh", "-F", "none", "-tt", "-i", key, "-p", fmt.Sprint(listener.Addr().(*net.TCPAddr).Port),
 			"-o", "BatchMode=yes", "-o", "StrictHostKeyChecking=no", "-o", "UserKnownHostsFile=/dev/null", "127.0.0.1",

@@ -53,7 +53,7 @@ func (c *Console) unattendedText() string {
 
 func (c *Console) start(int) {
 	if c.snapshot.Unconfirmed {
-		out := c.names(func(robot view.Robot) bool { return robot.Activity != view.Home && robot.Activity != view.Stranded })
+		out := c.names(func(robot view.Robot) bool { return robot.Activity == view.CutOff })
 		c.confirm(fmt.Sprintf("Take command of %s again, and go on? Real robots will move.", out), func() { c.instruct("", mission.Start) })
 		return
 	}

@@ -28,7 +28,13 @@ func (r *Runner) Snapshot() view.Snapshot {
 	state, telemetry, clock, files, unconfirmed := r.shownState(), slices.Clone(r.telemetry), r.shown, r.files, r.unconfirmed != nil
 	r.mutex.Unlock()
 	snapshot := r.viewer.Snapshot(state, clock, telemetry)
-	snapshot.Files, snapshot.Unconfirmed = files, unconfirmed
+	if snapshot.Files, snapshot.Unconfirmed = files, unconfirmed; unconfirmed {
+		for i := range snapshot.Robots {
+			if robot := &snapshot.Robots[i]; state.Robots[i].Parked == nil {
+				robot.Activity, robot.Why, robot.Goal, robot.Route = view.CutOff, "only listened to", nil, nil
+			}
+		}
+	}
 	return snapshot
 }
 

@@ -103,6 +103,7 @@ const (
 	InFailsafe Activity = "failsafe"
 	Restarted  Activity = "restarted"
 	Silent     Activity = "no link"
+	CutOff     Activity = "cut off"
 	// In a silent mission a robot is Alone while it is heard, and otherwise Away or Overdue.
 	Alone   Activity = "on its own"
 	Away    Activity = "no contact"
