@@ -172,7 +172,8 @@ func (r *Runner) loop() (err error) {
 		if err := r.autoStart(); err != nil {
 			return err
 		}
-		if r.unconfirmed == nil {
+		// A virtual clock stands still for slow work, so simulated robots get through preflight first.
+		if r.unconfirmed == nil && (r.state.Phase != mission.Setup || !r.clock.virtual || r.resting()) {
 			r.work.start(r.state)
 		}
 		r.wait(timer)
