@@ -62,7 +62,7 @@ func TestTheConsoleSendsOnlyWhatTheTerminalHas(t *testing.T) {
 	folder := quickMission(t)
 	const full, of256, of16, unicode = `[34]8;2;`, `[34]8;5;`, `[\[;](4[0-7]|10[0-7])[;m]`, `[^[:ascii:]]`
 	for env, sends := range map[string][2]string{
-		usualTerminal + " COLORTERM=truecolor": {full, of256},
+		usualTerminal + " COLORTERM=truecolor": {full, `\x1b\[(4[0-7]|10[0-7])m`},
 		usualTerminal:                          {of256, full},
 		usualTerminal + " FIELDFUSE_COLOUR=16": {of16, full + "|" + of256},
 		usualTerminal + " NO_COLOR=1":          {`###`, full + "|" + of256 + "|" + of16},
@@ -100,7 +100,7 @@ func TestTheConsoleInAMultiplexer(t *testing.T) {
 			if !bytes.Contains(term.output(), []byte("48;5;")) {
 				t.Error("the map has lost its colours")
 			}
-			term.press("?", "hold every robot")
+			term.press("?", "this help")
 			term.press("q")
 			check(t, term.command.Wait())
 		})
@@ -166,7 +166,7 @@ func TestFramesDoNotPileUpInALink(t *testing.T) {
 	}()
 	go func() { _, _ = io.Copy(term.pty, term.screen) }()
 	term.press("", "true RMSE", "▀")
-	term.press("?", "hold every robot")
+	term.press("?", "this help")
 	term.mutex.Lock()
 	for range 30 {
 		term.press("?")
@@ -175,7 +175,7 @@ func TestFramesDoNotPileUpInALink(t *testing.T) {
 	term.press("v")
 	term.mutex.Unlock()
 	term.press("", "Side by side")
-	if shown := bytes.Count(term.output(), []byte("Orders")); shown > 6 {
+	if shown := bytes.Count(term.output(), []byte("this help")); shown > 6 {
 		t.Errorf("the help was sent %d times", shown)
 	}
 }

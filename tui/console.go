@@ -58,8 +58,6 @@ type Console struct {
 	asked    []view.Query
 	askedAt  int
 	drawing  bool
-	// newest is nil unless the pictures' newest colours are waiting for the budget.
-	newest []view.Picture
 
 	// outlook is nil until one has come; foreseeing is true while the next is being made.
 	outlook    *outlook
@@ -145,7 +143,6 @@ func (c *Console) update(msg tea.Msg) tea.Cmd {
 		before := c.snapshot
 		c.refresh()
 		c.pace.count(c.now(), c.size, c.snapshot.Revision != before.Revision || c.snapshot.Clock != before.Clock)
-		c.showPictures()
 		cmd = guarded(c.foresee())
 	case faultMsg:
 		c.drawing = false
@@ -155,8 +152,7 @@ func (c *Console) update(msg tea.Msg) tea.Cmd {
 		if c.drawing = false; msg.err != nil {
 			c.complain(msg.err)
 		} else {
-			c.newest = msg.pictures
-			c.showPictures()
+			c.pictures, c.pace.repainted = msg.pictures, true
 		}
 		if reflect.DeepEqual(c.asked, c.queries()) {
 			return nil // the next frame is soon enough
@@ -208,7 +204,7 @@ func (c *Console) refresh() {
 // draw asks for new pictures, off this goroutine, if those at hand are out of date.
 func (c *Console) draw() tea.Cmd {
 	queries := c.queries()
-	if c.drawing || c.askedAt == c.snapshot.Revision && reflect.DeepEqual(queries, c.asked) {
+	if c.drawing || (c.askedAt == c.snapshot.Revision || !c.affordsPictures()) && reflect.DeepEqual(queries, c.asked) {
 		return nil
 	}
 	c.drawing, c.asked, c.askedAt = true, queries, c.snapshot.Revision

@@ -1,14 +1,11 @@
 package tui
 
 import (
-	"reflect"
-	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"fieldfuse/mission"
-	"fieldfuse/mission/view"
 )
 
 // This file decides how often the console looks at the mission, and how often the map is repainted.
@@ -21,12 +18,12 @@ const (
 	// idleFrame is the longest between snapshots, by which a mission knows that it is attended.
 	idleFrame = time.Second
 	// budgetBytesPerS is for a window of up to budgetCells. A larger one has more in proportion.
-	budgetBytesPerS = 8000
+	budgetBytesPerS = 7500
 	budgetCells     = 120 * 40
 )
 
-// pace keeps what is sent to the terminal within a budget. Text and robots may take half of it.
-// The map's colours, which cost far more, wait until all that was sent has been paid for.
+// pace keeps what is sent to the terminal within a budget. Text and robots may take a third of it.
+// New pictures, which cost far more, wait until all that was sent has been paid for.
 type pace struct {
 	// sentBytes counts all output so far.
 	sentBytes    func() int
@@ -34,7 +31,7 @@ type pace struct {
 	countedAt    time.Time
 	owedBytes    float64
 	eagerUntil   time.Time
-	// repainted is true if the map's colours have changed since the last count.
+	// repainted is true if new pictures have come since the last count.
 	repainted bool
 	// wait is the time between frames, and serial names the one timer that is to be renewed.
 	wait   time.Duration
@@ -61,7 +58,7 @@ func (p *pace) count(now time.Time, window size, changed bool) {
 		if !changed {
 			p.wait *= 2
 		} else if !p.repainted {
-			p.wait = time.Duration(spent / (bytesPerS / 2) * float64(time.Second))
+			p.wait = time.Duration(spent / (bytesPerS / 3) * float64(time.Second))
 		}
 		p.wait = min(max(p.wait, busyFrame), idleFrame)
 	}
@@ -74,26 +71,9 @@ func (p *pace) nextFrame() tea.Cmd {
 	return tea.Tick(p.wait, func(time.Time) tea.Msg { return msg })
 }
 
-// showPictures puts up the newest pictures. While the budget is spent, they keep the colours of
-// the last ones, unless they are of something else, follow a key, or the mission stands still.
-func (c *Console) showPictures() {
-	if c.newest == nil {
-		return
-	}
-	sameMaps := slices.EqualFunc(c.pictures, c.newest, func(a, b view.Picture) bool { return reflect.DeepEqual(a.Query, b.Query) })
+// affordsPictures says whether the maps may follow the mission now. Those of one that stands still
+// always may, so that what is left on the screen is true.
+func (c *Console) affordsPictures() bool {
 	moving := !c.snapshot.Clock.Paused && c.snapshot.Phase != mission.Setup && !c.snapshot.Phase.Over()
-	if !sameMaps || !moving || c.now().Before(c.pace.eagerUntil) || c.pace.owedBytes <= 0 && !c.pace.repainted {
-		c.pace.repainted = c.pace.repainted || !slices.EqualFunc(c.pictures, c.newest, samePlanes)
-		c.pictures, c.newest = c.newest, nil
-		return
-	}
-	for i, picture := range c.newest {
-		picture.Planes = c.pictures[i].Planes
-		c.pictures[i] = picture
-	}
-}
-
-// samePlanes takes one NaN as equal to another.
-func samePlanes(a, b view.Picture) bool {
-	return slices.EqualFunc(a.Planes, b.Planes, func(a, b []float64) bool { return slices.Compare(a, b) == 0 })
+	return !moving || c.now().Before(c.pace.eagerUntil) || c.pace.owedBytes <= 0
 }

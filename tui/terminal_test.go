@@ -122,23 +122,22 @@ func TestThePaceKeepsToItsBudgetAndRestsWhenIdle(t *testing.T) {
 	}
 }
 
-func TestColoursWaitForTheBudgetButNotAfterAKey(t *testing.T) {
+func TestPicturesWaitForTheBudgetButNotAfterAKey(t *testing.T) {
 	player := stored(t, "demo", ucb)
 	c := sized(player, 80, 24)
-	before := c.pictures[0]
+	before := c.snapshot
 	seek := view.Order{Control: view.Seek}
-	seek.Value = c.snapshot.Clock.TS * 1.5
+	seek.Value = before.Clock.TS * 1.5
 	for _, order := range []view.Order{seek, {Control: view.Play}} {
 		if err := player.Order(order); err != nil {
 			t.Fatal(err)
 		}
 	}
 	c.pace.owedBytes = 1e9
-	if c.send(frameMsg{}); !samePlanes(before, c.pictures[0]) || len(c.pictures[0].Samples[0]) <= len(before.Samples[0]) {
-		t.Error("over budget, the samples are to move on and the colours to stay")
+	if c.Update(frameMsg{}); c.drawing || c.snapshot.Samples <= before.Samples {
+		t.Error("over budget, the text is to move on and the map to stay")
 	}
-	c.keys("tab")
-	if c.send(frameMsg{}); samePlanes(before, c.pictures[0]) {
-		t.Error("the colours still wait")
+	if c.Update(tea.KeyPressMsg{Code: 't', Text: "t"}); !c.drawing {
+		t.Error("the map still waits")
 	}
 }

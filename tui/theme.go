@@ -65,17 +65,19 @@ func newTheme(look heatmap.Look) theme {
 }
 
 func (t *theme) addColours() {
+	// Text needs no more than 256 colours, which take half the bytes.
+	look := heatmap.Look{Depth: min(t.look.Depth, heatmap.Colours256)}
 	t.strong = lipgloss.NewStyle().Bold(true)
 	ink := func(c color.RGBA) lipgloss.Style {
-		return lipgloss.NewStyle().Foreground(t.look.Colour(t.look.MidTone(c)))
+		return lipgloss.NewStyle().Foreground(look.Colour(look.MidTone(c)))
 	}
 	label := func(paper color.RGBA) lipgloss.Style {
 		// Among 16 colours, bold black is often grey.
-		return t.strong.Bold(t.look.Depth > heatmap.Colours16).Foreground(t.look.Colour(black)).Background(t.look.Colour(paper))
+		return t.strong.Bold(look.Depth > heatmap.Colours16).Foreground(look.Colour(black)).Background(look.Colour(paper))
 	}
 	t.frame, t.dim, t.key = ink(palette.Hex(0x565a6e)), ink(palette.Hex(0x868aa0)), ink(accentTeal).Bold(true)
 	t.good, t.warn, t.bad = ink(palette.Hex(0x44bf70)), ink(amber), ink(palette.Hex(0xf05555)).Bold(true)
-	if t.look.Depth == heatmap.Colours16 {
+	if look.Depth == heatmap.Colours16 {
 		// Many schemes hide yellow on white and grey on black.
 		t.dim, t.warn = lipgloss.NewStyle().Faint(true), t.warn.Foreground(lipgloss.Magenta)
 	}
