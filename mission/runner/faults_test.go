@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"fieldfuse/core/geo"
@@ -34,7 +35,7 @@ func (d dice) roughProfile() string {
 			i, kind, home.X, home.Y, speedMps, oneOf(d, 0, 15), lifeS)
 		text += oneOf(d, "dwell_s = 3\n", "dwell_s = 0\n", "sample_every_m = 15\n")
 		text += oneOf(d, "", fmt.Sprintf("budget_m = %f\n", lifeS*speedMps/2), fmt.Sprintf("budget_wh = %f\n", lifeS/45))
-		if kind == profiles.Copter {
+		if text += d.sorties(); kind == profiles.Copter {
 			text += "altitude_m = 8\n" + oneOf(d, "", "firmware = \"px4\"\n")
 		} else {
 			text += oneOf(d, "", "", "protocol = \"plain\"\n")
@@ -63,10 +64,16 @@ type witness struct {
 	// final is how it stood when the mission had done with it.
 	final  *sim.Truth
 	finalS float64
+	// flown sorties came before this one, which began with the robot as in first.
+	flown int
+	first sim.Truth
 }
 
 func (w *witness) watch(b *bench, robot int, mishaps []mishap) {
 	r, truth := &b.state.Robots[robot], b.fleet.Simulated[robot].Truth()
+	if len(r.Flown) > w.flown {
+		*w = witness{flown: len(r.Flown), first: truth, astray: w.astray}
+	}
 	if w.final != nil {
 		return
 	}
@@ -81,7 +88,8 @@ func (w *witness) watch(b *bench, robot int, mishaps []mishap) {
 		b.t.Fatalf("%s is at %v at %.2f s\n%s", r.Name, truth.At, b.state.TS, b.log())
 	}
 	if r.Parked != nil {
-		w.final, w.finalS = &truth, b.clock.missionS()
+		w.final, w.finalS = &truth, b.clock.missionS()-r.SortieTS
+		w.judge(b, robot)
 	}
 }
 
@@ -93,7 +101,7 @@ func (w *witness) judge(b *bench, robot int) {
 	if w.helplessS > 0 {
 		excusedS = 3.5*w.helplessS + 20
 	}
-	used := profiles.Amounts{S: w.finalS, M: w.final.OdometerM, Wh: w.final.UsedWh}
+	used := profiles.Amounts{S: w.finalS, M: w.final.OdometerM - w.first.OdometerM, Wh: w.final.UsedWh - w.first.UsedWh}
 	excused := profiles.Amounts{S: excusedS, M: 1.4 * r.SpeedMps * excusedS, Wh: r.PowerW * excusedS / 3600}
 	if budget, broken := used.Exceeds(r.Usable().Plus(excused)); broken {
 		b.t.Fatalf("%s broke %s: used %+v of %+v, with %.0f s helpless\n%s", r.Name, budget, used, r.Usable(), w.helplessS, b.log())
@@ -137,7 +145,12 @@ func TestFaultsNeverCostWhatWeCouldHaveSaved(t *testing.T) {
 	kinds := []sim.Mishap{sim.Outage, sim.UplinkDown, sim.DownlinkDown, sim.Unplugged, sim.Takeover, sim.Reboot, sim.StuckSensor, sim.Bogged}
 	forEachSeed(t, dice.roughProfile, func(b *bench, d dice) {
 		var mishaps []mishap
-		for fromS := d.between(0, 120); len(mishaps) < 3 && d.IntN(4) > 0; fromS += d.between(60, 120) {
+		// Where a robot goes again, mishaps may also fall on its swap and its second sortie.
+		firstS := 120.0
+		if slices.ContainsFunc(b.state.Robots, func(r mission.Robot) bool { return r.Owed > 0 }) {
+			firstS = 400
+		}
+		for fromS := d.between(0, firstS); len(mishaps) < 3 && d.IntN(4) > 0; fromS += d.between(60, 120) {
 			mishaps = append(mishaps, mishap{robot: d.IntN(len(b.state.Robots)), kind: oneOf(d, kinds...), fromS: fromS, untilS: fromS + d.between(1, 40)})
 		}
 		b.t.Logf("mishaps: %+v", mishaps)
@@ -166,7 +179,9 @@ func TestFaultsNeverCostWhatWeCouldHaveSaved(t *testing.T) {
 		}
 		for robot := range witnesses {
 			witnesses[robot].watch(b, robot, nil)
-			witnesses[robot].judge(b, robot)
+			if r := &b.state.Robots[robot]; r.Launched() && strings.Contains(b.log(), fmt.Sprintf(" %d no further sortie: it was not relaunched", robot)) {
+				b.t.Fatalf("%s never went again: %+v\n%s", r.Name, b.state.SortieChecks(robot, b.state.TS, b.telemetry[robot]), b.log())
+			}
 		}
 		wantEachSampleOnce(b)
 	})

@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -118,40 +119,50 @@ func (b *bench) wantLog(text string) {
 	}
 }
 
-// wantSafe checks from the tracks alone that each robot came home within its budgets and, but for
-// its leg from a home ashore, stayed on ground that is open to it.
+// wantSafe checks from the tracks alone that each robot came home from each sortie within its budgets
+// and, but for its leg from a home ashore, stayed on ground that is open to it.
 func (b *bench) wantSafe() {
 	b.t.Helper()
-	for i, track := range b.state.Tracks {
-		robot := b.state.Robots[i]
-		base, _ := b.state.Base(i)
-		region, last := b.state.Profile.Ground.RegionFor(robot.Kind), track[len(track)-1]
-		used := profiles.Amounts{S: last.TS}
-		if robot.Launched() {
-			used.Wh = robot.PowerW * (last.TS - 1) / 3600
+	for robot, track := range b.state.Tracks {
+		for _, flight := range slices.Backward(b.state.Robots[robot].Flights()) {
+			first := slices.IndexFunc(track, func(fix mission.Fix) bool { return fix.TS >= flight.FromTS })
+			b.wantSafeSortie(robot, flight, track[first:])
+			track = track[:first]
 		}
-		for _, sample := range b.state.Samples {
-			if sample.Robot == i {
-				used.Samples++
+	}
+}
+
+func (b *bench) wantSafeSortie(i int, flight mission.Flight, track []mission.Fix) {
+	b.t.Helper()
+	robot := b.state.Robots[i].Robot
+	robot.Budget = flight.Budget
+	base, _ := b.state.Base(i)
+	region, last := b.state.Profile.Ground.RegionFor(robot.Kind), track[len(track)-1]
+	used, launched := profiles.Amounts{S: last.TS - flight.FromTS}, b.state.Robots[i].Launched() || flight.FromTS < b.state.Robots[i].SortieTS
+	if launched {
+		used.Wh = robot.PowerW * (used.S - 1) / 3600
+	}
+	for _, sample := range b.state.Samples {
+		if sample.Robot == i && sample.TS >= flight.FromTS && sample.TS <= last.TS {
+			used.Samples++
+		}
+	}
+	for j, fix := range track[1:] {
+		from := track[j].At
+		used.M += from.DistanceTo(fix.At)
+		for share := 0.0; share <= 1; share += 0.125 {
+			p := from.Towards(fix.At, share)
+			onHomeLeg := p.DistanceTo(base.Home)+p.DistanceTo(base.Gate) < base.Home.DistanceTo(base.Gate)+0.05
+			if region.Excludes(p) || !region.Contains(p) && !onHomeLeg {
+				b.t.Fatalf("%s is at %v at %.2f s\n%s", robot.Name, p, fix.TS, b.log())
 			}
 		}
-		for j, fix := range track[1:] {
-			from := track[j].At
-			used.M += from.DistanceTo(fix.At)
-			for share := 0.0; share <= 1; share += 0.125 {
-				p := from.Towards(fix.At, share)
-				onHomeLeg := p.DistanceTo(base.Home)+p.DistanceTo(base.Gate) < base.Home.DistanceTo(base.Gate)+0.05
-				if region.Excludes(p) || !region.Contains(p) && !onHomeLeg {
-					b.t.Fatalf("%s is at %v at %.2f s\n%s", robot.Name, p, fix.TS, b.log())
-				}
-			}
-		}
-		heldAtHome := !robot.Launched() && used.M == 0
-		if budget, broken := used.Exceeds(robot.Usable()); broken && !heldAtHome {
-			b.t.Fatalf("%s broke %s: used %+v of %+v\n%s", robot.Name, budget, used, robot.Usable(), b.log())
-		}
-		if last.At.DistanceTo(robot.Home) > 0.05 || b.state.Phase != mission.Finished {
-			b.t.Fatalf("%s ends at %v, and the mission is %s\n%s", robot.Name, last.At, b.state.Phase, b.log())
-		}
+	}
+	heldAtHome := !launched && used.M == 0
+	if budget, broken := used.Exceeds(robot.Usable()); broken && !heldAtHome {
+		b.t.Fatalf("%s broke %s: used %+v of %+v\n%s", robot.Name, budget, used, robot.Usable(), b.log())
+	}
+	if last.At.DistanceTo(robot.Home) > 0.05 || b.state.Phase != mission.Finished {
+		b.t.Fatalf("%s ends at %v, and the mission is %s\n%s", robot.Name, last.At, b.state.Phase, b.log())
 	}
 }

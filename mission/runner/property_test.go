@@ -57,8 +57,14 @@ func (d dice) profile() string {
 		for _, budget := range d.Perm(4)[:1+d.IntN(3)] {
 			text += budgets[budget]
 		}
+		text += d.sorties()
 	}
 	return text
+}
+
+// sorties sends one robot in five out twice.
+func (d dice) sorties() string {
+	return fmt.Sprintf("swap_s = %f\nsorties = %d\n", d.between(10, 40), oneOf(d, 1, 1, 1, 1, 2))
 }
 
 // meddle gives a random order, which may well be refused.
@@ -67,7 +73,7 @@ func (d dice) meddle(b *bench) {
 	if budget := oneOf(d, profiles.Budgets...); d.IntN(2) == 0 {
 		_ = b.set(robot.Name, budget, math.Ceil(*robot.Used.Of(budget)*d.between(0.8, 2.5)))
 	} else {
-		_ = b.instruct(oneOf(d, robot.Name, ""), oneOf(d, mission.Hold, mission.Hold, mission.Resume, mission.Resume, mission.Recall, mission.Fuse))
+		_ = b.instruct(oneOf(d, robot.Name, ""), oneOf(d, mission.Hold, mission.Hold, mission.Resume, mission.Resume, mission.Recall, mission.Fuse, mission.Sortie))
 	}
 }
 
