@@ -18,6 +18,9 @@ const (
 	// from a plan makes fewer, and so cool that it only mends it. Heat is a share of a site's gain.
 	coldMoves, coldHeat = 1000.0, 0.7
 	warmMoves, warmHeat = 100.0, 0.02
+	// A stop that costs a robot less than dearStopS gets that much less search, down to leastEffort.
+	// No search is smaller than that for leastStops.
+	dearStopS, leastEffort, leastStops = 35, 0.15, 4
 )
 
 // search is simulated annealing on the whole team's tours. It maximises the variance taken off the
@@ -37,6 +40,8 @@ type search struct {
 	drafts      [2][]int32
 	// steps is how many of a site's closest others a shift may reach.
 	steps int
+	// spacingM is about how far apart samples will be.
+	spacingM float64
 }
 
 const nobody = -1
@@ -48,7 +53,8 @@ type member struct {
 	// load is the share of its spare budget that the tour takes, and price what the whole of it is worth.
 	load, price float64
 	noise       float64
-	direct      Use
+	// direct is the use of going straight home, and use that of the tour.
+	direct, use Use
 	// expected is about how many sites it can afford.
 	expected float64
 	// scaleM is about how long its tour will be.
@@ -58,15 +64,15 @@ type member struct {
 // Improve returns each robot's tour. It starts from their present ones, if any has one.
 func Improve(p *Problem) [][]geo.Point {
 	s := newSearch(p)
-	var expected float64
+	var expected, effort float64
 	for _, m := range s.members {
-		expected += m.expected
+		expected, effort = expected+m.expected, effort+m.expected*min(max(m.Seconds(Use{s.spacingM, 1, 1})/dearStopS, leastEffort), 1)
 	}
 	moves, heat := warmMoves, warmHeat
 	if float64(s.planned) < expected/4 {
 		moves, heat = coldMoves, coldHeat
 	}
-	s.anneal(int(min(moves*max(expected, 10), maxMoves)), heat)
+	s.anneal(int(min(moves*max(effort, leastStops), maxMoves)), heat)
 	tours := make([][]geo.Point, len(s.members))
 	for r, m := range s.members {
 		for _, site := range m.tour {
@@ -80,7 +86,7 @@ func newSearch(p *Problem) *search {
 	spacingM := p.Spacing()
 	kernel := planningHyper(p.Hyper, len(p.Known), spacingM).Correlation()
 	s := &search{
-		Problem: p, gauge: newGauge(p, kernel, spacingM), random: rand.New(rand.NewPCG(p.Seed, uint64(len(p.Known)))),
+		Problem: p, spacingM: spacingM, gauge: newGauge(p, kernel, spacingM), random: rand.New(rand.NewPCG(p.Seed, uint64(len(p.Known)))),
 		owner: slices.Repeat([]int32{nobody}, len(p.Sites.At)), position: make([]int32, len(p.Sites.At)),
 	}
 	s.steps = min(max(int(spacingM*spacingM*float64(len(p.Sites.At))/p.Sites.AreaM2), 8), closeSites)
@@ -145,13 +151,39 @@ func (m *member) liking(site int32) float64 {
 	return m.Liking[site]
 }
 
+// useOf measures only where a tour differs from the present one, since most moves change little.
 func (m *member) useOf(tour []int32) Use {
+	old := m.tour
 	if len(tour) == 0 {
 		return m.direct
+	} else if len(old) == 0 || math.IsInf(m.use.LengthM, 1) {
+		return m.useBetween(tour, 0, len(tour))
 	}
-	use := Use{Stops: float64(len(tour))}.Along(m.Out[tour[0]]).Along(m.Back[tour[len(tour)-1]])
-	for i, site := range tour[1:] {
-		use = use.Along(m.Roads.Between(tour[i], site))
+	shared, head, tail := min(len(tour), len(old)), 0, 0
+	for head < shared && tour[head] == old[head] {
+		head++
+	}
+	for head+tail < shared && tour[len(tour)-1-tail] == old[len(old)-1-tail] {
+		tail++
+	}
+	if 2*(head+tail) < len(old) {
+		return m.useBetween(tour, 0, len(tour))
+	}
+	added, removed := m.useBetween(tour, head, len(tour)-tail), m.useBetween(old, head, len(old)-tail)
+	return Use{m.use.LengthM - removed.LengthM + added.LengthM, m.use.Legs - removed.Legs + added.Legs, float64(len(tour))}
+}
+
+// useBetween counts the stops tour[from:to] of a tour that has some, and the ways to and from them.
+func (m *member) useBetween(tour []int32, from, to int) Use {
+	use := Use{Stops: float64(to - from)}
+	if from == 0 {
+		use, from = use.Along(m.Out[tour[0]]), 1
+	}
+	if to == len(tour) {
+		use, to = use.Along(m.Back[tour[to-1]]), to-1
+	}
+	for i := from; i <= to; i++ {
+		use = use.Along(m.Roads.Between(tour[i-1], tour[i]))
 	}
 	return use
 }
@@ -178,6 +210,7 @@ func (m *member) cost(load float64) float64 {
 func (s *search) adopt(r int, tour []int32, load float64) {
 	m := &s.members[r]
 	s.planned += len(tour) - len(m.tour)
+	m.use = m.useOf(tour)
 	m.tour, m.load = append(m.tour[:0], tour...), load
 	for i, site := range m.tour {
 		s.owner[site], s.position[site] = int32(r), int32(i)

@@ -118,3 +118,15 @@ func TestRoughnessFindsTheRoughHalf(t *testing.T) {
 		t.Error(roughness)
 	}
 }
+
+func TestAChangedTourIsMeasuredAsIfFromScratch(t *testing.T) {
+	s := newSearch(openField(2, 3000))
+	for range 20 {
+		s.anneal(500, coldHeat)
+		for _, m := range s.members {
+			if want := m.useBetween(m.tour, 0, len(m.tour)); math.Abs(m.use.LengthM-want.LengthM) > 1e-6 || m.use.Legs != want.Legs || m.use.Stops != want.Stops {
+				t.Fatalf("got %+v, want %+v", m.use, want)
+			}
+		}
+	}
+}

@@ -50,6 +50,7 @@ func (a *Advisor) Propose(s *mission.State) (mission.Proposals, error) {
 			proposals = append(proposals, mission.Proposal{Robot: robot, Goal: &goal, Reason: reason})
 			continue
 		}
+		a.addTravel(s, situation)
 		base, _ := s.Base(robot) // situation has checked it
 		var whyNone string
 		member.Open, whyNone = a.openSites(s, robot, base, a.closedTo(s, robot, taken, proposals))
@@ -127,12 +128,8 @@ func (a *Advisor) situation(s *mission.State) (*plan.Situation, error) {
 		if member.BudgetLeft = max(1-spent, 0); r.Goal != nil {
 			member.At = r.Goal.At
 		}
-		if member.Working {
-			base, err := s.Base(robot)
-			if err != nil {
-				return nil, fmt.Errorf("the home of %s %w", r.Name, err)
-			}
-			member.TravelM = lengths(a.lattice.tripsOut(robot, base, member.At))
+		if _, err := s.Base(robot); err != nil && member.Working {
+			return nil, fmt.Errorf("the home of %s %w", r.Name, err)
 		}
 		situation.Robots = append(situation.Robots, member)
 	}
@@ -140,6 +137,16 @@ func (a *Advisor) situation(s *mission.State) (*plan.Situation, error) {
 		situation.Robots[0].Cell = part.cell(s, a.lattice)
 	}
 	return situation, nil
+}
+
+// addTravel routes each working robot to every site, which a goal that is next on a tour does not need.
+func (a *Advisor) addTravel(s *mission.State, situation *plan.Situation) {
+	for robot := range situation.Robots {
+		if member := &situation.Robots[robot]; member.Working && member.TravelM == nil {
+			base, _ := s.Base(robot) // situation has checked it
+			member.TravelM = lengths(a.lattice.tripsOut(robot, base, member.At))
+		}
+	}
 }
 
 func lengths(trips []geo.Trip) []float64 {
@@ -205,6 +212,7 @@ func (a *Advisor) Owners(s *mission.State, points []geo.Point) ([]int, error) {
 	if err != nil {
 		return nil, err
 	}
+	a.addTravel(s, situation)
 	var fresh beliefs // a replay may have gone back, which kept forecasts cannot
 	fresh.update(s, a.lattice)
 	situation.Terrain = a.terrain(s, &fresh)
