@@ -56,6 +56,7 @@ func TestTheSmallestWindowsKeepStatesAndTheHoldKey(t *testing.T) {
 	c.send(tea.WindowSizeMsg{Width: 40, Height: 2})
 	c.confirm("Sure?", func() {})
 	want(t, c.keys(""), "Sure?", "y yes", "H hold")
+	want(t, sized(stored(t, "demo", ucb), 30, 3).keys(""), "REPLAY")
 }
 
 // faulty answers with pictures that cannot be drawn, or panics.

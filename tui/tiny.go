@@ -27,6 +27,9 @@ func (c *Console) tiny() bool {
 func (c *Console) tinyFrame() []string {
 	t, width, height := &c.theme, c.size.width, c.size.height
 	var states []string
+	if c.replaying() {
+		states = []string{t.alarm.Render("REPLAY")}
+	}
 	for i, robot := range c.snapshot.Robots {
 		state := t.tag(i) + " " + string(robot.Activity)
 		if last := len(states) - 1; last >= 0 && (height == 1 || ansi.StringWidth(states[last]+state)+1 <= width) {
