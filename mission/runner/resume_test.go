@@ -20,6 +20,7 @@ func TestASimulationCutAtAnyByteCarriesOn(t *testing.T) {
 	for name, given := range map[string][]string{
 		"autopilots":  {pair, "robot.budget_s=500"},
 		"on the move": {pair, "robot.budget_s=300", "robot.sample_every_m=20", "plan.planner=lawnmower"},
+		"sorties":     {loner, "robot.sorties=3", "robot.kind=boat", "robot.budget_s=150", "robot.swap_s=100", "plan.planner=ucb"},
 		"ideal":       {pair, "sim.ideal=true", "plan.planner=ucb"},
 		"silent":      {silentTeam, "robot.budget_s=300", "plan.planner=ucb"},
 	} {
