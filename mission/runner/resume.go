@@ -57,10 +57,15 @@ func (r *Runner) reopen(stored *journal.Mission, writer *journal.Writer, onlyLis
 	}
 	r.use(links)
 	rest := r.retrace(stored)
-	if onlyListen {
+	switch {
+	case onlyListen:
 		r.adopt(stored, writer)
 		r.clock.startS -= max(gapS(stored), 0)
-	} else {
+	case r.clock.virtual: // no time has passed
+		if r.adopt(stored, writer); stored.State.Phase == mission.Running {
+			r.logFrames(stored.StartedAt)
+		}
+	default:
 		r.takeUp(stored, writer)
 	}
 	if r.clock.anchorNow(); r.clock.virtual {
@@ -95,14 +100,12 @@ func gapS(stored *journal.Mission) float64 {
 	return time.Since(stored.StartedAt).Seconds() - stored.State.TS
 }
 
-// takeUp carries on a mission from its journal. Real robots are charged for the time between.
+// takeUp carries on a mission from its journal. The time that has passed meanwhile is charged.
 func (r *Runner) takeUp(stored *journal.Mission, writer *journal.Writer) {
 	if r.adopt(stored, writer); stored.State.Phase != mission.Running {
 		return
 	}
-	if r.logFrames(stored.StartedAt); r.clock.virtual {
-		return
-	}
+	r.logFrames(stored.StartedAt)
 	for robot, link := range r.fleet.Links {
 		switch rejoiner, ok := link.(robotlink.Rejoiner); {
 		case !r.state.Robots[robot].Launched() || r.fleet.Simulates(robot):

@@ -27,7 +27,10 @@ func (r *Runner) step(input mission.Input) error {
 }
 
 func (r *Runner) openJournal() (err error) {
-	if r.unrecorded || r.writer != nil {
+	if r.unrecorded {
+		return nil
+	} else if r.writer != nil { // it was cut off as it began
+		r.logFrames(time.Now())
 		return nil
 	}
 	folder, startedAt := r.config.Folder, time.Now()
