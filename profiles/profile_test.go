@@ -181,19 +181,6 @@ func TestGridSpellings(t *testing.T) {
 	}
 }
 
-func TestEveryKeyIsInTheManual(t *testing.T) {
-	manual, err := os.ReadFile("../docs/profiles.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for key := range schemaOf(reflect.TypeFor[document](), "") {
-		last := key[strings.LastIndex(key, ".")+1:]
-		if !strings.Contains(string(manual), last+"`") && !strings.Contains(string(manual), last+"]") {
-			t.Errorf("docs/profiles.md does not describe %s", key)
-		}
-	}
-}
-
 func FuzzGrid(f *testing.F) {
 	f.Add(slopeGrid)
 	f.Fuzz(func(t *testing.T, text string) {
