@@ -15,6 +15,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"fieldfuse/core/geo"
+	"fieldfuse/mission/rehearsal"
 	"fieldfuse/profiles"
 )
 
@@ -63,26 +64,9 @@ func inlandPoint(random *rand.Rand) geo.Point {
 	return geo.Point{X: between(random, 0.15, 0.85), Y: between(random, 0.15, 0.85)}.Scale(squareM)
 }
 
-// matern draws a Matérn 3/2 field of unit variance as a sum of waves. Its spectrum is Student's t with three degrees of freedom.
-func matern(random *rand.Rand, lengthM float64) surface {
-	const count = 200
-	waves, phases := make([]geo.Point, count), make([]float64, count)
-	for i := range waves {
-		chi := math.Hypot(math.Hypot(random.NormFloat64(), random.NormFloat64()), random.NormFloat64())
-		waves[i] = geo.Point{X: random.NormFloat64(), Y: random.NormFloat64()}.Scale(math.Sqrt(3) / chi / lengthM)
-		phases[i] = between(random, 0, 2*math.Pi)
-	}
-	return func(p geo.Point) (sum float64) {
-		for i, wave := range waves {
-			sum += math.Cos(wave.Dot(p) + phases[i])
-		}
-		return sum * math.Sqrt(2.0/count)
-	}
-}
-
 // patchy is gentle ground with two rough patches.
 func patchy(random *rand.Rand) surface {
-	gentle, rough := matern(random, 500), matern(random, between(random, 60, 100))
+	gentle, rough := rehearsal.Matern(random, 500), rehearsal.Matern(random, between(random, 60, 100))
 	centres, radiusM := []geo.Point{inlandPoint(random), inlandPoint(random)}, between(random, 130, 200)
 	return func(p geo.Point) float64 {
 		nearestM := min(p.DistanceTo(centres[0]), p.DistanceTo(centres[1]))
@@ -92,7 +76,7 @@ func patchy(random *rand.Rand) surface {
 
 // plumes has three sources in one meandering wind. Each plume widens and thins as it goes.
 func plumes(random *rand.Rand) surface {
-	wind, meander := geo.Polar(1, between(random, 0, 2*math.Pi)), matern(random, 400)
+	wind, meander := geo.Polar(1, between(random, 0, 2*math.Pi)), rehearsal.Matern(random, 400)
 	var each []surface
 	for range 3 {
 		source, strength, widthM := inlandPoint(random), between(random, 0.5, 1), between(random, 30, 55)
@@ -108,14 +92,14 @@ func plumes(random *rand.Rand) surface {
 // front is two bodies of water with a sharp, winding edge between them.
 func front(random *rand.Rand) surface {
 	through, normal, widthM := inlandPoint(random), geo.Polar(1, between(random, 0, 2*math.Pi)), between(random, 20, 50)
-	meander, texture := matern(random, 300), matern(random, 250)
+	meander, texture := rehearsal.Matern(random, 300), rehearsal.Matern(random, 250)
 	return func(p geo.Point) float64 {
 		return math.Tanh((normal.Dot(p.Sub(through))+90*(meander(p)-meander(through)))/widthM) + 0.1*texture(p)
 	}
 }
 
 var fieldKinds = map[string]func(*rand.Rand) surface{
-	"matern": func(random *rand.Rand) surface { return matern(random, between(random, 120, 250)) },
+	"matern": func(random *rand.Rand) surface { return rehearsal.Matern(random, between(random, 120, 250)) },
 	"patchy": patchy, "plumes": plumes, "front": front,
 }
 

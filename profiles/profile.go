@@ -69,6 +69,8 @@ type Field struct {
 	Unit string `json:"unit"`
 	// Truth is for simulated sensors and for scoring. No planner is given it.
 	Truth *Truth `json:"truth,omitempty"`
+	// Generated is true if the truth was made up because the profile has none.
+	Generated bool `json:"generated,omitempty"`
 }
 
 // Plan chooses and tunes the planner.
@@ -243,6 +245,20 @@ func (r Robot) LifeS() float64 {
 // Simulated reports whether every robot is.
 func (p *Profile) Simulated() bool {
 	return !slices.ContainsFunc(p.Robots, func(r Robot) bool { return !r.Simulated() })
+}
+
+// AllSimulated returns a copy that names no port. Its area keeps the margins that real robots need.
+func (p *Profile) AllSimulated() *Profile {
+	simulated := *p
+	simulated.Robots, simulated.Station.Forward = slices.Clone(p.Robots), ""
+	for i := range simulated.Robots {
+		robot := &simulated.Robots[i]
+		if robot.Link, robot.HomeAtLaunch = SimLink, false; p.Sim.SharedLink {
+			robot.SysID = 0 // robots on separate radios may have had the same
+		}
+	}
+	simulated.chooseIdeal()
+	return &simulated
 }
 
 // Precise reports whether a robot is exactly where it says, and stops exactly where it is told to.

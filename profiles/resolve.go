@@ -171,17 +171,16 @@ func (r *resolver) plan(section planSection) Plan {
 	return p
 }
 
-func (r *resolver) simulation(p *Profile, doc document) {
-	if p.Field.Truth == nil && slices.ContainsFunc(p.Robots, Robot.Simulated) {
-		r.refuse("field.truth", "is missing, and a simulated robot has nothing to read; name a grid or a table of stations, or give every robot a link")
-	}
-	canBeIdeal := p.CanBeIdeal()
-	p.Sim.Ideal = canBeIdeal && (len(p.Area.Stations) > 0 && p.Area.Bounds.SizeM() > idealBeyondM || p.ExpectedS() > idealBeyondS)
-	if doc.Sim.Ideal != nil {
-		p.Sim.Ideal = *doc.Sim.Ideal
-	}
-	if p.Sim.Ideal && !canBeIdeal {
+func (r *resolver) simulation(p *Profile, _ document) {
+	if p.chooseIdeal(); p.Sim.Ideal && !p.CanBeIdeal() {
 		r.refuse("sim.ideal", `needs link = "sim" on every robot, with no other key of [sim], no sample_every_m and no least_depth_m; remove it`)
+	}
+}
+
+func (p *Profile) chooseIdeal() {
+	p.Sim.Ideal = p.CanBeIdeal() && (len(p.Area.Stations) > 0 && p.Area.Bounds.SizeM() > idealBeyondM || p.ExpectedS() > idealBeyondS)
+	if given := p.Source.document.Sim.Ideal; given != nil {
+		p.Sim.Ideal = *given
 	}
 }
 

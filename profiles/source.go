@@ -27,6 +27,15 @@ type Source struct {
 // Load reads a profile from a file or by a built-in's name, applies KEY=VALUE overrides, and
 // checks everything. Bad input gives an [InputError].
 func Load(name string, overrides ...string) (*Profile, error) {
+	profile, err := LoadForSimulation(name, overrides...)
+	if err == nil && profile.Field.Truth == nil && slices.ContainsFunc(profile.Robots, Robot.Simulated) {
+		return nil, Refuse(name, "field.truth is missing, and a simulated robot has nothing to read; name a grid or a table of stations, give every robot a link, or add --rehearse")
+	}
+	return profile, err
+}
+
+// LoadForSimulation is [Load] for a caller that will supply a truth if the profile has none.
+func LoadForSimulation(name string, overrides ...string) (*Profile, error) {
 	path := name
 	if info, err := os.Stat(name); err != nil || info.IsDir() {
 		if slices.Contains(Builtins(), name) {
@@ -39,16 +48,38 @@ func Load(name string, overrides ...string) (*Profile, error) {
 	if err != nil {
 		return nil, err
 	}
+	return doc.resolve(name, path, overrides)
+}
+
+// Parse checks the text of a profile that is yet to be written to a path.
+func Parse(path, text string) (*Profile, error) {
+	doc, err := parseText(path, strings.NewReader(text), blockBytes, utf8Text, parseDocument)
+	if err != nil {
+		return nil, err
+	}
+	return doc.resolve(path, path, nil)
+}
+
+// BuiltinText returns a built-in profile as it is written.
+func BuiltinText(name string) (string, error) {
+	text, err := builtinFiles.ReadFile("builtin/" + name + ".toml")
+	if err != nil {
+		return "", Refuse(name, "is not a built-in profile; %s", suggest(name, Builtins()))
+	}
+	return string(text), nil
+}
+
+func (d *document) resolve(name, path string, overrides []string) (*Profile, error) {
 	written := map[*string]string{}
-	for _, file := range doc.files() {
+	for _, file := range d.files() {
 		written[file] = *file
 	}
 	for _, override := range overrides {
-		if err := doc.decodeNumbers(func() error { return doc.override(override) }); err != nil {
+		if err := d.decodeNumbers(func() error { return d.override(override) }); err != nil {
 			return nil, Refuse("--set "+override, "%v", err)
 		}
 	}
-	for _, file := range doc.files() {
+	for _, file := range d.files() {
 		if filepath.IsAbs(*file) || strings.HasPrefix(*file, builtinPrefix) {
 			continue
 		}
@@ -58,7 +89,7 @@ func Load(name string, overrides ...string) (*Profile, error) {
 			*file = beside
 		}
 	}
-	source := &Source{Name: name, document: doc}
+	source := &Source{Name: name, document: *d}
 	return source.resolve()
 }
 
@@ -165,12 +196,17 @@ func (s *Source) Save(path string, robots []Robot, weights partition.Weights) er
 		doc.Robots[i], section.Primitives = section, chosen
 	}
 	for _, file := range doc.files() {
-		*file = relativeTo(filepath.Dir(path), *file)
+		*file = RelativeTo(filepath.Dir(path), *file)
 	}
 	text, err := toml.Marshal(doc)
 	if err != nil {
 		return err
 	}
+	return Create(path, text)
+}
+
+// Create writes a profile's text to a new file. It never replaces one.
+func Create(path string, text []byte) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	if errors.Is(err, fs.ErrExist) {
 		return Refuse(path, "already exists; choose another name")
@@ -184,7 +220,8 @@ func (s *Source) Save(path string, robots []Robot, weights partition.Weights) er
 	return err
 }
 
-func relativeTo(folder, path string) string {
+// RelativeTo returns a path as a profile in some folder must write it.
+func RelativeTo(folder, path string) string {
 	if filepath.IsAbs(path) || strings.HasPrefix(path, builtinPrefix) {
 		return path
 	}

@@ -93,12 +93,10 @@ type Server struct {
 	ports []*port.Stream
 }
 
-// NewServer simulates every robot of a profile. One whose link is UDP on this machine sends there.
-// The others send to UDP ports from firstUDPPort up, or if that is 0 are served on ptys.
+// NewServer simulates every robot of a profile that has a truth. One whose link is UDP on this
+// machine sends there. The others send to UDP ports from firstUDPPort up, or if that is 0 are served
+// on ptys.
 func NewServer(profile *profiles.Profile, seed uint64, firstUDPPort int) (*Server, error) {
-	if profile.Field.Truth == nil {
-		return nil, profiles.Refuse(profile.Source.Name, "field.truth is missing, and a simulated robot has nothing to read; name a grid or a table of stations")
-	}
 	if err := Check(profile); err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"fieldfuse/core/parallel"
+	"fieldfuse/mission/rehearsal"
 	"fieldfuse/mission/runner"
 	"fieldfuse/profiles"
 )
@@ -55,7 +56,7 @@ func Run(design Design, progress func(done, total int)) ([]Variant, error) {
 	for _, variant := range variants {
 		for _, over := range overs {
 			// Whatever links the profile names, a trial never opens one.
-			profile, err := profiles.Load(design.Profile, slices.Concat(design.Set, over, variant, []string{"robot.link=sim", "station.forward="})...)
+			profile, err := profiles.LoadForSimulation(design.Profile, slices.Concat(design.Set, over, variant, []string{"robot.link=sim", "station.forward="})...)
 			if err != nil {
 				return nil, err
 			}
@@ -108,7 +109,7 @@ func (d Design) checkKeys() error {
 }
 
 func fly(profile *profiles.Profile, seed uint64, chance Chance) (*Flight, error) {
-	profile, err := chance.apply(profile, seed)
+	profile, err := chance.apply(rehearsal.WithField(profile, seed), seed)
 	if err != nil {
 		return nil, err
 	}

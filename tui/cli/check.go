@@ -16,7 +16,7 @@ import (
 )
 
 type checkCommand struct {
-	profileFlags
+	missionFlags
 	Out  string `placeholder:"DIR_OR_FILE.plan" help:"Write each robot's route as a QGroundControl .plan."`
 	JSON bool   `name:"json" help:"Print the findings and the routes as JSON."`
 }
@@ -26,7 +26,7 @@ func (*checkCommand) Help() string {
 }
 
 func (c *checkCommand) Run(env *environment) error {
-	profile, err := c.load()
+	profile, err := c.load(env)
 	if err != nil {
 		return err
 	}

@@ -217,6 +217,9 @@ func (j *fuseJob) giveAccount() {
 	for _, name := range j.summary.LeftOut {
 		result.Warnings = append(result.Warnings, model.LeftOutText(name))
 	}
+	if j.generated() {
+		result.Warnings = append(result.Warnings, generatedNote)
+	}
 	result.About = "From " + strings.Join(names, ", ") + "."
 	result.Scores, result.Experts, result.Screening = j.summary.Scores, j.summary.Robots, j.summary.Screening
 }
@@ -279,9 +282,14 @@ func (j *fuseJob) tell() error {
 	return printTable(env.out, j.closingRows())
 }
 
+func (j *fuseJob) generated() bool { return j.set.Profile != nil && j.set.Profile.Field.Generated }
+
 func (j *fuseJob) warn() {
 	env, summary := j.env, &j.summary
 	summary.RowsSkipped += tellSkipped(env, j.set.Inputs)
+	if j.generated() {
+		env.tell(generatedNote)
+	}
 	for _, name := range summary.LeftOut {
 		env.tell("%s", model.LeftOutText(name))
 	}

@@ -19,8 +19,6 @@ type profileFlags struct {
 	Seed    uint64   `default:"1" placeholder:"N" help:"Seed of the simulation. One seed always gives one result."`
 }
 
-func (f profileFlags) load() (*profiles.Profile, error) { return profiles.Load(f.Profile, f.Set...) }
-
 // speed is a multiple of real time, or 0 if none was given.
 type speed float64
 
@@ -39,7 +37,7 @@ func (s *speed) UnmarshalText(text []byte) error {
 type demoCommand struct{}
 
 func (demoCommand) Run(env *environment) error {
-	return (&runCommand{profileFlags: profileFlags{Profile: "demo", Seed: 1}}).Run(env)
+	return (&runCommand{missionFlags: missionFlags{profileFlags: profileFlags{Profile: "demo", Seed: 1}}}).Run(env)
 }
 
 // flightFlags say how a mission is flown, whether it is new or carried on.
@@ -72,7 +70,7 @@ func (f flightFlags) speed() float64 {
 func (f flightFlags) check(env *environment, name string, profile *profiles.Profile) error {
 	switch {
 	case !profile.Simulated() && f.Headless && !f.Arm:
-		return profiles.Refuse(name, "has robots on real links, and with --headless nobody can confirm the start; add --arm")
+		return profiles.Refuse(name, "has robots on real links, and with --headless nobody can confirm the start; add --arm, or --rehearse to simulate them")
 	case !profile.Simulated() && f.Speed != 0 && f.Speed != 1:
 		return profiles.Refuse("--speed", "is only for simulated robots, and %s has real links; leave it out", name)
 	case !f.Headless && !env.serving:
@@ -82,7 +80,7 @@ func (f flightFlags) check(env *environment, name string, profile *profiles.Prof
 }
 
 type runCommand struct {
-	profileFlags
+	missionFlags
 	Out   string   `placeholder:"DIR" help:"Folder for the mission. Default: a new one under missions/."`
 	From  []string `sep:"none" placeholder:"DIR_OR_TABLE" help:"Earlier samples to plan and map with: a mission folder or a table. Repeatable."`
 	Start bool     `help:"Skip the setup screen."`
@@ -92,7 +90,7 @@ type runCommand struct {
 }
 
 func (*runCommand) Help() string {
-	return "Example:\n\n    fieldfuse run ozone --headless --set plan.alpha=0.9 --out trial"
+	return "Examples:\n\n    fieldfuse run survey.toml --rehearse\n    fieldfuse run ozone --headless --set plan.alpha=0.9 --out trial"
 }
 
 func (c *runCommand) Run(env *environment) error {
@@ -100,12 +98,17 @@ func (c *runCommand) Run(env *environment) error {
 }
 
 func (c *runCommand) open(env *environment) (*runner.Runner, error) {
-	profile, err := c.load()
+	profile, err := c.load(env)
 	if err != nil {
 		return nil, err
 	}
 	if err := c.check(env, c.Profile, profile); err != nil {
 		return nil, err
+	}
+	if !profile.Simulated() {
+		if err := refuseSimulated(c.From); err != nil {
+			return nil, err
+		}
 	}
 	if c.From != nil {
 		var inputs []readings.Input

@@ -8,6 +8,8 @@ import (
 	"syscall"
 
 	"fieldfuse/mission/fleet"
+	"fieldfuse/mission/rehearsal"
+	"fieldfuse/profiles"
 )
 
 type simCommand struct {
@@ -20,10 +22,12 @@ func (*simCommand) Help() string {
 }
 
 func (c *simCommand) Run(env *environment) error {
-	profile, err := c.load()
+	written, err := profiles.LoadForSimulation(c.Profile, c.Set...)
 	if err != nil {
 		return err
 	}
+	profile := rehearsal.WithField(written, c.Seed)
+	tellMadeUp(env, written, profile)
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	server, err := fleet.NewServer(profile, c.Seed, int(c.UDP))
