@@ -8,11 +8,15 @@ import (
 
 	"fieldfuse/mission"
 	"fieldfuse/mission/view"
+	"fieldfuse/profiles"
 )
 
 func (c *Console) header() string {
 	t, s := &c.theme, &c.snapshot
 	left := t.badge.Render(" fieldfuse ") + " " + t.strong.Render(s.Name) + t.dim.Render(fmt.Sprintf(" %s %s %s %s", t.dot, s.Field, t.dot, s.Planner))
+	if s.Plan.Silent {
+		left += t.dim.Render(" " + t.dot + " silent")
+	}
 	if s.Plan.Aim != "" {
 		left += t.dim.Render(" " + t.dot + " " + s.Plan.Aim)
 	}
@@ -25,7 +29,7 @@ func (c *Console) header() string {
 		parts = append(parts, t.dim.Render(fmt.Sprintf("%d consoles", s.Consoles)))
 	}
 	if !c.inSetup() {
-		parts = append(parts, t.dim.Render(fmt.Sprintf("%d samples", s.Samples)), t.strong.Render(clock))
+		parts = append(parts, t.dim.Render(profiles.Counted(s.Samples, "sample")), t.strong.Render(clock))
 	}
 	if c.controlsClock() {
 		parts = append(parts, c.speedText())

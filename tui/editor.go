@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"fieldfuse/core/geo"
 	"fieldfuse/core/partition"
 	"fieldfuse/core/plan"
@@ -136,6 +138,9 @@ func (c *Console) editorPanels(outer size) block {
 	title := fmt.Sprintf("%s %s %s, %g m/s", robot.Name, t.dot, robot.Kind, robot.SpeedMps)
 	if len(rows) > lower.inner().height {
 		return append(team, t.panel(title, window(rows, chosen, lower.inner().height), lower)...)
+	}
+	if room := lower.inner().height - len(rows); room > 0 && room < len(notes) && notes[room] != "" {
+		notes[room-1] = ansi.Truncate(notes[room-1], width-ansi.StringWidth(t.more), "") + t.dim.Render(t.more)
 	}
 	return append(team, t.panel(title, append(rows, notes...), lower)...)
 }

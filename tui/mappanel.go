@@ -104,7 +104,7 @@ func (c *Console) mapPanel(picture view.Picture, alike [][]float64, outer size) 
 	}
 	width := textWidth(outer)
 	ruler := t.dim.Render(heatmap.Ruler(picture.Query.Pixels, min(width/5, 20), t.ascii) + t.either(" ↑N", " ^N"))
-	legend := t.dim.Render("no samples yet")
+	legend := t.dim.Render(c.whyBlank())
 	if room := width - ansi.StringWidth(ruler) - 2; layer.Kind == view.Partition {
 		legend = c.partitionLegend(room)
 	} else if hasScale {
@@ -168,4 +168,12 @@ func (c *Console) reading(picture view.Picture, scale heatmap.Scale, width int) 
 		}
 	}
 	return t.fit(text, width)
+}
+
+// whyBlank stands in place of the legend of a map that has no samples.
+func (c *Console) whyBlank() string {
+	if c.snapshot.Plan.Silent && !c.snapshot.Phase.Over() {
+		return "samples come on return"
+	}
+	return "no samples yet"
 }

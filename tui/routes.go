@@ -154,5 +154,5 @@ func Portrait(m view.Mission, width, height int, look heatmap.Look) ([]string, e
 	return c.theme.encodable(c.mapPanel(picture, nil, outer)), nil
 }
 
-// doubtShades is dull, so that the routes stand out on it.
-var doubtShades = palette.Palette{0x08080c, 0x1c2038, 0x3c4468, 0x6a7090, 0xb0b2c0}
+// doubtShades is dull, so that the routes stand out on it. It stops short of black, to keep the area's shape.
+var doubtShades = palette.Palette{0x202640, 0x343c60, 0x505a80, 0x7c829f, 0xb0b2c0}

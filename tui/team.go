@@ -128,6 +128,8 @@ func (c *Console) robotFigures(robot *view.Robot, width int) string {
 		link = t.dim.Render("--")
 	case robot.SilenceS > robotlink.SilentAfterS/2:
 		link = t.bad.Render(fmt.Sprintf("%.0fs", min(robot.SilenceS, 999)))
+	case robot.LossPct >= 1 && width >= 70:
+		link = t.warn.Render(fmt.Sprintf("%.0f%% lost", robot.LossPct))
 	case robot.LossPct >= 1:
 		link = t.warn.Render(fmt.Sprintf("-%.0f%%", robot.LossPct))
 	}

@@ -106,7 +106,7 @@ func (c *Console) sideBySidePanel(outer size) block {
 func (c *Console) tilesPanel(title string, picture view.Picture, outer size, label func(view.Layer) (string, int)) block {
 	t, width := &c.theme, textWidth(outer)
 	scale, ok := c.scaleFor(view.Mean, picture.Planes...)
-	legend := t.dim.Render("no samples yet")
+	legend := t.dim.Render(c.whyBlank())
 	if ok {
 		legend = c.legend(view.Mean, scale, width*2/3)
 	}

@@ -3,6 +3,8 @@ package export
 import (
 	"math"
 	"strconv"
+
+	"fieldfuse/profiles"
 )
 
 // label writes a round value, without the error that computing it may have left.
@@ -26,10 +28,7 @@ func whole(value float64) string {
 }
 
 func counted(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return whole(float64(count)) + " " + noun
+	return whole(float64(count)) + " " + profiles.Plural(count, noun)
 }
 
 func lengthText(metres float64) string {

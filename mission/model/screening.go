@@ -7,6 +7,7 @@ import (
 
 	"fieldfuse/core/gp"
 	"fieldfuse/core/screen"
+	"fieldfuse/profiles"
 )
 
 // Offset says that a robot reads higher than the others, or lower, where they have been too.
@@ -60,13 +61,6 @@ var rejectionTexts = map[screen.Reason]string{
 	screen.Contradicted: "that others at the same place disagree with (contradicted)",
 }
 
-func readingsText(count int) string {
-	if count == 1 {
-		return "1 reading"
-	}
-	return fmt.Sprintf("%d readings", count)
-}
-
 // ScreeningText tells the user what screening found, a line for each finding, given the robots' names.
 func (f Fit) ScreeningText(robots []string) (lines []string) {
 	counts := map[screen.Reason]int{}
@@ -75,11 +69,11 @@ func (f Fit) ScreeningText(robots []string) (lines []string) {
 	}
 	for _, reason := range screen.Reasons {
 		if count := counts[reason]; count > 0 {
-			lines = append(lines, fmt.Sprintf("left out %s %s", readingsText(count), rejectionTexts[reason]))
+			lines = append(lines, fmt.Sprintf("left out %s %s", profiles.Counted(count, "reading"), rejectionTexts[reason]))
 		}
 	}
 	if count := len(f.Screening.Lone); count > 0 {
-		lines = append(lines, fmt.Sprintf("kept %s unlike all those around, with none near enough to tell a spike from a hot spot", readingsText(count)))
+		lines = append(lines, fmt.Sprintf("kept %s unlike all those around, with none near enough to tell a spike from a hot spot", profiles.Counted(count, "reading")))
 	}
 	var datum []string
 	for _, sensor := range f.Screening.Sensors {

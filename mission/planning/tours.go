@@ -204,7 +204,10 @@ func nextOnTour(s *mission.State, robot int, proposed mission.Proposals) (goal g
 			if i < len(twin) {
 				return stop, "beside its last sample, to tell noise from rough ground", true
 			}
-			return stop, fmt.Sprintf("next on its tour, with %d to follow", len(twin)+len(r.Tour)-i-1), true
+			if following := len(twin) + len(r.Tour) - i - 1; following > 0 {
+				return stop, fmt.Sprintf("next on its tour, with %d to follow", following), true
+			}
+			return stop, "the last on its tour", true
 		}
 	}
 	return goal, "", false

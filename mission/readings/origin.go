@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"fieldfuse/profiles"
 )
 
 // Origin returns the input that Data.Samples[sample] came from, and its row there as --rows counts
@@ -31,7 +33,7 @@ func (input *Input) Remarks() (remarks []string) {
 		remarks = append(remarks, input.Warning)
 	}
 	for _, skip := range input.Skipped {
-		remarks = append(remarks, fmt.Sprintf("skipped %d rows (%s)", skip.Rows, skip))
+		remarks = append(remarks, fmt.Sprintf("skipped %s (%s)", profiles.Counted(skip.Rows, "row"), skip))
 	}
 	return remarks
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,7 +16,15 @@ import (
 	"fieldfuse/profiles"
 )
 
-var missions = flag.Int("missions", 200, "how many random missions each property test flies")
+var missions = flag.Int("missions", defaultMissions(), "how many random missions each property test flies")
+
+// defaultMissions allows for the race detector, which makes each ten times slower.
+func defaultMissions() int {
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		return 10
+	}
+	return 200
+}
 
 type dice struct{ *rand.Rand }
 

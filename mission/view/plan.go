@@ -19,6 +19,8 @@ type Plan struct {
 	Threshold float64
 	// Tours is false for a planner that chooses one goal at a time.
 	Tours bool
+	// Silent robots keep their samples until they are back.
+	Silent bool
 	// Current is true while the tours rest on the present settings, which Premises numbers.
 	Current  bool
 	Premises int
@@ -28,7 +30,7 @@ type Plan struct {
 
 func planOf(s *mission.State) Plan {
 	settings := s.Profile.Plan
-	p := Plan{Aim: s.Profile.Aim(), Tours: plan.FollowsTours(settings.Planner), Current: s.Planned(), Premises: s.Premises, Marks: len(s.Marks)}
+	p := Plan{Aim: s.Profile.Aim(), Tours: plan.FollowsTours(settings.Planner), Silent: settings.Silent, Current: s.Planned(), Premises: s.Premises, Marks: len(s.Marks)}
 	if settings.Objective == profiles.Contour {
 		p.Contour, p.Threshold = true, settings.Threshold
 	}

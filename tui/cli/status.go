@@ -39,9 +39,12 @@ type robotStatus struct {
 	// At is as the profile writes points.
 	At      [2]float64 `json:"at"`
 	Samples int        `json:"samples"`
-	UsedS   float64    `json:"used_s"`
-	UsedM   float64    `json:"used_m"`
-	UsedWh  float64    `json:"used_wh"`
+	// Sortie counts from 1. What is used, and the budgets, are that sortie's.
+	Sortie      int     `json:"sortie"`
+	UsedSamples float64 `json:"used_samples"`
+	UsedS       float64 `json:"used_s"`
+	UsedM       float64 `json:"used_m"`
+	UsedWh      float64 `json:"used_wh"`
 	// A budget is left out where there is none.
 	BudgetS       float64  `json:"budget_s,omitempty"`
 	BudgetM       float64  `json:"budget_m,omitempty"`
@@ -69,7 +72,7 @@ func statusOf(s view.Snapshot) missionStatus {
 		at := s.Frame.ToUser(r.At)
 		robot := robotStatus{
 			Name: r.Name, Activity: r.Activity, Why: r.Why, At: [2]float64{at.X, at.Y},
-			Samples: int(r.Used.Samples), UsedS: r.Used.S, UsedM: r.Used.M, UsedWh: r.Used.Wh,
+			Samples: int(r.Samples()), Sortie: r.Outings.Flown + 1, UsedSamples: r.Used.Samples, UsedS: r.Used.S, UsedM: r.Used.M, UsedWh: r.Used.Wh,
 			BudgetS: r.Budget.S, BudgetM: r.Budget.M, BudgetWh: r.Budget.Wh, BudgetSamples: r.Budget.Samples,
 		}
 		if r.BatteryPct != robotlink.Unknown {
@@ -98,18 +101,18 @@ func (c *statusCommand) Run(env *environment) error {
 	if c.JSON {
 		return export.WriteJSON(env.out, status)
 	}
-	_, _ = fmt.Fprintln(env.out, profiles.Printable(fmt.Sprintf("%s: %s at %s, %d samples, consoles attached: %d. %s",
-		status.Name, status.State, mission.ClockText(status.TS), status.Samples, status.Consoles, status.Folder)))
+	_, _ = fmt.Fprintln(env.out, profiles.Printable(fmt.Sprintf("%s: %s at %s, %s, consoles attached: %d. %s",
+		status.Name, status.State, mission.ClockText(status.TS), profiles.Counted(status.Samples, "sample"), status.Consoles, status.Folder)))
 	spent := func(used, budget float64) string {
 		if budget == 0 {
 			return fmt.Sprintf("%.0f", used)
 		}
 		return fmt.Sprintf("%.0f/%.0f", used, budget)
 	}
-	rows := [][]string{nil, {"robot", "doing", "samples", "seconds", "metres", "watt-hours", "why"}}
+	rows := [][]string{nil, {"robot", "doing", "sortie", "samples", "seconds", "metres", "watt-hours", "why"}}
 	for _, r := range status.Robots {
 		rows = append(rows, []string{
-			r.Name, string(r.Activity), spent(float64(r.Samples), r.BudgetSamples), spent(r.UsedS, r.BudgetS), spent(r.UsedM, r.BudgetM), spent(r.UsedWh, r.BudgetWh), r.Why,
+			r.Name, string(r.Activity), fmt.Sprint(r.Sortie), spent(r.UsedSamples, r.BudgetSamples), spent(r.UsedS, r.BudgetS), spent(r.UsedM, r.BudgetM), spent(r.UsedWh, r.BudgetWh), r.Why,
 		})
 	}
 	const latest = 5
