@@ -9,6 +9,7 @@ import (
 	"fieldfuse/core/fusion"
 	"fieldfuse/core/geo"
 	"fieldfuse/core/gp"
+	"fieldfuse/core/parallel"
 	"fieldfuse/core/screen"
 	"fieldfuse/profiles"
 )
@@ -110,7 +111,11 @@ type Team struct {
 
 // NewTeam conditions the processes on data, of which there must be some. The fit may be one to
 // fewer samples.
-func NewTeam(data Data, fit Fit) *Team {
+func NewTeam(data Data, fit Fit) *Team { return (*Team)(nil).Renewed(data, fit) }
+
+// Renewed is NewTeam, but keeps those of this team's experts that would come out the same. The
+// receiver may be nil.
+func (t *Team) Renewed(data Data, fit Fit) *Team {
 	byRobot := data.Screened(fit).ByRobot()
 	team := &Team{
 		Experts: make([]gp.Model, data.experts()), targets: data.Targets,
@@ -122,12 +127,26 @@ func NewTeam(data Data, fit Fit) *Team {
 			return fusion.NewMixture(*fit.Mixture, slices.Concat(byRobot...))
 		}),
 	}
-	for robot, samples := range byRobot {
-		if len(samples) > 0 {
-			team.Experts[robot] = gp.New(fit.Experts[robot], undoubted(samples))
+	parallel.Chunks(len(byRobot), 1, func(robot, _ int) {
+		if len(byRobot[robot]) == 0 {
+			return
 		}
-	}
+		hyper, samples := fit.Experts[robot], undoubted(byRobot[robot])
+		if former := t.expert(robot); former != nil && former.Hyper() == hyper && slices.Equal(former.Samples(), samples) {
+			team.Experts[robot] = former
+		} else {
+			team.Experts[robot] = gp.New(hyper, samples)
+		}
+	})
 	return team
+}
+
+// expert is nil for one that the team lacks.
+func (t *Team) expert(robot int) gp.Model {
+	if t == nil || robot >= len(t.Experts) {
+		return nil
+	}
+	return t.Experts[robot]
 }
 
 // CrossValidate scores the fusion methods and recommends one.
@@ -148,20 +167,37 @@ type Atlas struct {
 	opinions []fusion.Opinion
 	ranks    []int
 	fused    map[fusion.Method]fusion.Map
+	// given holds the opinions that are known already, by expert.
+	given map[gp.Model]fusion.Opinion
 }
 
 // At returns the team's maps at some points.
 func (t *Team) At(points []geo.Point) *Atlas {
-	return &Atlas{team: t, points: points, fused: map[fusion.Method]fusion.Map{}}
+	return &Atlas{team: t, points: points, fused: map[fusion.Method]fusion.Map{}, given: map[gp.Model]fusion.Opinion{}}
+}
+
+// For returns another team's maps at the same points. The experts that the teams share are not asked again.
+func (a *Atlas) For(team *Team) *Atlas {
+	next := team.At(a.points)
+	for _, expert := range team.Experts {
+		if opinion, known := a.given[expert]; known {
+			next.given[expert] = opinion
+		}
+	}
+	return next
 }
 
 func (a *Atlas) consult() []fusion.Opinion {
 	if a.ranks == nil {
 		for _, expert := range a.team.Experts {
 			a.ranks = append(a.ranks, len(a.opinions))
-			if expert != nil {
-				a.opinions = append(a.opinions, fusion.OpinionOf(expert, a.points))
+			if expert == nil {
+				continue
 			}
+			if _, known := a.given[expert]; !known {
+				a.given[expert] = fusion.OpinionOf(expert, a.points)
+			}
+			a.opinions = append(a.opinions, a.given[expert])
 		}
 	}
 	return a.opinions

@@ -65,3 +65,26 @@ func TestEarlierSamplesMapAsOneMoreRobot(t *testing.T) {
 		}
 	}
 }
+
+func TestARenewedTeamMapsAsANewOneAndKeepsWhatIsUnchanged(t *testing.T) {
+	all, points := survey(3, 12), []geo.Point{{X: 100, Y: 700}, {X: 600, Y: 300}}
+	fitted, _ := all.Fit(nil)
+	var team *Team
+	atlas := team.At(points)
+	for _, step := range []struct {
+		samples, kept int
+		fit           Fit
+	}{{2, 0, fitted}, {3, 2, fitted}, {30, 0, fitted}, {31, 2, fitted}, {29, 1, fitted}, {29, 0, all.Unfitted()}, {29, 3, all.Unfitted()}} {
+		data := all
+		data.Samples = all.Samples[:step.samples]
+		team = team.Renewed(data, step.fit)
+		if atlas = atlas.For(team); len(atlas.given) != step.kept {
+			t.Errorf("at %d samples %d opinions were kept, not %d", step.samples, len(atlas.given), step.kept)
+		}
+		for _, method := range fusion.Methods {
+			if got, want := atlas.Fused(method), NewTeam(data, step.fit).At(points).Fused(method); !reflect.DeepEqual(got, want) {
+				t.Errorf("at %d samples %s gives %v, not %v", step.samples, method, got, want)
+			}
+		}
+	}
+}

@@ -19,7 +19,7 @@ const (
 	// checkpointGrowth keeps the number of checkpoints logarithmic in the samples.
 	checkpointGrowth = 1.06
 	// samplesPerQuery bounds the checkpoints that one query works out, by the samples in them.
-	samplesPerQuery          = 5000
+	samplesPerQuery          = 1500
 	busyQueriesPerCheckpoint = 3
 )
 
@@ -48,10 +48,15 @@ func checkpointsOf(s *mission.State) (checkpoints []checkpoint) {
 	return checkpoints
 }
 
-// errors is told whether the query has a new map to make as well.
-func (h *history) errors(s *mission.State, method fusion.Method, busy bool) (errors []ErrorAt) {
+// errors is told whether the query has a new map to make as well, and whether someone is waiting for it.
+func (h *history) errors(s *mission.State, method fusion.Method, busy, awaited bool) (errors []ErrorAt) {
 	checkpoints := checkpointsOf(s)
-	h.fill(s, checkpoints, busy)
+	if !awaited {
+		h.fill(s, checkpoints, busy)
+	}
+	if slices.ContainsFunc(checkpoints, func(at checkpoint) bool { return h.known[at] == nil }) {
+		h.unfinished.Add(1)
+	}
 	for _, at := range checkpoints {
 		rmse, ok := h.known[at][method]
 		if !ok && method == fusion.Mixture {
@@ -89,9 +94,6 @@ func (h *history) fill(s *mission.State, checkpoints []checkpoint, busy bool) {
 			break
 		}
 		h.known[at], h.credit = h.measure(s, at.samples), h.credit-at.samples
-	}
-	if slices.ContainsFunc(newest, func(at checkpoint) bool { return h.known[at] == nil }) {
-		h.unfinished.Add(1)
 	}
 }
 

@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"sync"
 
@@ -20,6 +21,8 @@ const (
 	// maxMarks bounds the samples and stations that a picture holds.
 	maxMarks    = 4000
 	maxCanvases = 4
+	// recentQueries are as many as several consoles ask in turn.
+	recentQueries = 8
 )
 
 // Viewer draws one mission's states. It keeps what it can between queries.
@@ -32,6 +35,8 @@ type Viewer struct {
 	advisor planning.Advisor
 	history history
 	drawn   []drawnTour
+	// recent holds the latest distinct queries.
+	recent []Query
 	// overall is the sd that the tours overallOf will leave.
 	overall   float64
 	overallOf *mission.Tours
@@ -50,8 +55,9 @@ type canvas struct {
 	// inside numbers those pixels, and points holds their centres.
 	inside []int
 	points []geo.Point
-	// atlas holds the present team's maps there, or nil.
+	// atlas holds the present team's maps there, or nil. It is stale until it is first drawn from.
 	atlas *model.Atlas
+	stale bool
 	// expected holds the sd that the tours expectedOf will leave there.
 	expected   []float64
 	expectedOf *mission.Tours
@@ -60,6 +66,15 @@ type canvas struct {
 type teamKey struct {
 	samples, fits int
 	fusion        *model.Fusion
+}
+
+func keyOf(s *mission.State) teamKey { return teamKey{len(s.Samples), len(s.Fits), s.Fusion} }
+
+// nearly reports whether a later team differs only by too few samples to show.
+func (k teamKey) nearly(later teamKey) bool {
+	const samplesPerUnseen = 100
+	unseen := later.samples - k.samples
+	return k.fits == later.fits && k.fusion == later.fusion && unseen > 0 && unseen*samplesPerUnseen <= k.samples
 }
 
 // NewViewer returns a viewer for a mission. The profile is the one with the truth, if there is any.
@@ -90,10 +105,16 @@ func (v *Viewer) Query(s *mission.State, query Query) (picture Picture, err erro
 	}
 	v.mutex.Lock()
 	defer v.mutex.Unlock()
-	busy := v.update(s, query.Pixels)
+	awaited := v.awaited(query)
+	if awaited && v.teamOf.nearly(keyOf(s)) {
+		v.history.unfinished.Add(1) // the newest samples enter the next picture
+	} else {
+		v.updateTeam(s)
+	}
+	busy := v.updateCanvas(s, query.Pixels)
 	picture = Picture{
 		Query: query, Ground: v.canvas.ground, Stations: geo.Thin(s.Profile.Area.Stations, maxMarks),
-		Samples: make([][]geo.Point, len(s.Robots)), Errors: v.history.errors(s, query.Method, busy), Probe: v.probe(query),
+		Samples: make([][]geo.Point, len(s.Robots)), Errors: v.history.errors(s, query.Method, busy, awaited), Probe: v.probe(query),
 		Tours: v.tours(s), Foci: outlinesOf(s.Foci()),
 	}
 	if picture.ExpectedSD, err = v.overallSD(s); err != nil {
@@ -122,25 +143,43 @@ func (v *Viewer) Query(s *mission.State, query Query) (picture Picture, err erro
 	return picture, nil
 }
 
-// update reports whether the maps have to be made anew.
-func (v *Viewer) update(s *mission.State, pixels geo.Grid) (anew bool) {
-	if key := (teamKey{len(s.Samples), len(s.Fits), s.Fusion}); key != v.teamOf || v.team == nil {
-		v.teamOf, v.team = key, nil
-		if s.Fused() {
-			v.team = model.NewTeam(s.Data(), s.Fusion.Fit)
-		} else if !s.Data().Empty() {
-			fit := s.Fit()
-			if s.Fusion != nil {
-				fit.Screening = s.Fusion.Screening // the last corrections hold until the next fusion
-			}
-			v.team = model.NewTeam(s.Data(), fit)
+// awaited reports whether a query asks for something new, as after a key, so that it should not
+// wait for what can be left to the next.
+func (v *Viewer) awaited(query Query) bool {
+	if slices.ContainsFunc(v.recent, func(former Query) bool { return reflect.DeepEqual(former, query) }) {
+		return false
+	}
+	v.recent = append(v.recent[max(len(v.recent)+1-recentQueries, 0):], query)
+	return v.team != nil && !query.Score
+}
+
+func (v *Viewer) updateTeam(s *mission.State) {
+	if keyOf(s) == v.teamOf && v.team != nil {
+		return
+	}
+	former := v.team
+	if v.teamOf, v.team = keyOf(s), nil; s.Fused() {
+		v.team = former.Renewed(s.Data(), s.Fusion.Fit)
+	} else if !s.Data().Empty() {
+		fit := s.Fit()
+		if s.Fusion != nil {
+			fit.Screening = s.Fusion.Screening // the last corrections hold until the next fusion
 		}
-		methods := s.Data().Methods()
-		v.score = sync.OnceValue(func() map[fusion.Method]float64 { return v.scorer().RMSE(v.team, methods...) })
-		for _, c := range v.canvases {
+		v.team = former.Renewed(s.Data(), fit)
+	}
+	methods := s.Data().Methods()
+	v.score = sync.OnceValue(func() map[fusion.Method]float64 { return v.scorer().RMSE(v.team, methods...) })
+	for _, c := range v.canvases {
+		if c.stale = true; c.atlas != nil && v.team != nil {
+			c.atlas = c.atlas.For(v.team)
+		} else {
 			c.atlas = nil
 		}
 	}
+}
+
+// updateCanvas reports whether the maps have to be made anew.
+func (v *Viewer) updateCanvas(s *mission.State, pixels geo.Grid) (anew bool) {
 	if v.ground != s.Ground || v.canvases[pixels] == nil && len(v.canvases) == maxCanvases {
 		clear(v.canvases)
 	}
@@ -148,8 +187,9 @@ func (v *Viewer) update(s *mission.State, pixels geo.Grid) (anew bool) {
 		v.canvases[pixels] = newCanvas(s.Profile, s.Ground, pixels)
 	}
 	if v.canvas = v.canvases[pixels]; v.canvas.atlas == nil && v.team != nil {
-		v.canvas.atlas, anew = v.team.At(v.canvas.points), true
+		v.canvas.atlas, v.canvas.stale = v.team.At(v.canvas.points), true
 	}
+	anew, v.canvas.stale = v.canvas.stale, false
 	return anew
 }
 
