@@ -1,11 +1,13 @@
 package planning
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"fieldfuse/core/geo"
 	"fieldfuse/core/gp"
+	"fieldfuse/core/parallel"
 	"fieldfuse/mission"
 	"fieldfuse/profiles"
 )
@@ -18,22 +20,26 @@ type Prospect struct {
 }
 
 // Outlook plans a mission that has its tours, and has yet to start, again with other budgets.
-func Outlook(s *mission.State) (outlook []Prospect, err error) {
-	var advisor Advisor
-	for _, times := range []float64{0.5, 1, 1.5, 2} {
-		scaled := s
-		if times != 1 {
-			if scaled, err = advisor.withBudgets(s, times); err != nil {
-				return nil, err
-			}
-		}
-		share, err := advisor.OverallSD(scaled)
-		if err != nil {
-			return nil, err
-		}
-		outlook = append(outlook, Prospect{times, share})
+func Outlook(s *mission.State) ([]Prospect, error) {
+	outlook := []Prospect{{BudgetTimes: 0.5}, {BudgetTimes: 1}, {BudgetTimes: 1.5}, {BudgetTimes: 2}}
+	failures := make([]error, len(outlook))
+	parallel.Chunks(len(outlook), 1, func(turn, _ int) {
+		i := len(outlook) - 1 - turn // the slowest goes first
+		outlook[i].ExpectedSD, failures[i] = new(Advisor).overallSDWith(s.Copy(), outlook[i].BudgetTimes)
+	})
+	if err := cmp.Or(failures...); err != nil {
+		return nil, err
 	}
 	return outlook, nil
+}
+
+func (a *Advisor) overallSDWith(s *mission.State, budgetTimes float64) (_ float64, err error) {
+	if budgetTimes != 1 {
+		if s, err = a.withBudgets(s, budgetTimes); err != nil {
+			return 0, err
+		}
+	}
+	return a.OverallSD(s)
 }
 
 func (a *Advisor) withBudgets(s *mission.State, times float64) (*mission.State, error) {
