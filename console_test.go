@@ -155,14 +155,3 @@ func TestLeavingInMidMissionLosesNoSample(t *testing.T) {
 		})
 	}
 }
-
-func BenchmarkFirstFrame(b *testing.B) {
-	for b.Loop() {
-		term := openTerminal(b, 200, 50)
-		term.press("", "tortoise", "╱╱") // the zone, which comes with the map
-		b.StopTimer()
-		term.press("q")
-		check(b, term.command.Wait())
-		b.StartTimer()
-	}
-}

@@ -241,13 +241,3 @@ func TestRealRobotsAreFoundAgainAfterACrash(t *testing.T) {
 		t.Errorf("the boat was charged %v s\n%s", lastedS, logOf(stored))
 	}
 }
-
-func BenchmarkAttach(b *testing.B) {
-	d := newDesk(b)
-	d.open(120, 40, "run", "demo", "--start", "--speed", "100").press("", "read ", "RMSE")
-	for b.Loop() {
-		term := d.open(120, 40, "attach")
-		term.press("", "tortoise", "▀")
-		_ = term.command.Process.Kill()
-	}
-}

@@ -95,20 +95,6 @@ func TestLakeMissionFromTheShoreStaysOnTheWater(t *testing.T) {
 	}
 }
 
-func BenchmarkHeadless(b *testing.B) {
-	for name, args := range map[string][]string{
-		"survey":           {"--set", "robot.budget_s=1500"},
-		"survey-10x-time":  {"--set", "robot.budget_s=15000"},
-		"survey-10x-cells": {"--set", "area.cell_m=6.3"},
-	} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				fly(b, sharedFile(b, "profiles/survey.toml"), args...)
-			}
-		})
-	}
-}
-
 func TestSurveyThroughALossyLinkIsNearlyAsGood(t *testing.T) {
 	t.Parallel()
 	logRatio := 0.0
