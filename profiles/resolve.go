@@ -74,10 +74,16 @@ func choose[T ~string](r *resolver, key, given string, choices ...T) T {
 }
 
 func (r *resolver) label(key, given, otherwise string) string {
-	if !isLabel(given) {
-		r.refuse(key, "is %q; use up to %d characters, and no control characters", given, maxLabel)
-	}
+	r.check(key, CheckLabel(given))
 	return cmp.Or(given, otherwise)
+}
+
+// CheckLabel says why a text cannot be a name or a unit.
+func CheckLabel(text string) error {
+	if !isLabel(text) {
+		return fmt.Errorf("is %q; use up to %d characters, and no control characters", text, maxLabel)
+	}
+	return nil
 }
 
 const (

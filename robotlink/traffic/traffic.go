@@ -34,8 +34,11 @@ type Report struct {
 type Robot struct {
 	SysID   uint8  `json:"sysid"`
 	Vehicle string `json:"vehicle"`
-	Mode    string `json:"mode"`
-	Armed   bool   `json:"armed"`
+	// Kind is boat, rover or copter, or empty for any other vehicle and for a Plain one, which does not say.
+	Kind  string `json:"kind,omitempty"`
+	Plain bool   `json:"plain,omitempty"`
+	Mode  string `json:"mode"`
+	Armed bool   `json:"armed"`
 	// At is longitude and latitude, or a plain robot's own coordinates. It is nil without a position.
 	At *geo.Point `json:"at,omitempty"`
 }
@@ -76,7 +79,7 @@ func (c *Census) Add(atS float64, frame mavlink.Frame) {
 		if mavlink.IsAutopilot(m) {
 			robot := r.robot(frame.From.System)
 			robot.Vehicle, robot.Mode = autopilot.Describe(*m)
-			robot.Armed = m.BaseMode&mavlink.ModeFlagArmed != 0
+			robot.Kind, robot.Armed = kindOf(m.Type), m.BaseMode&mavlink.ModeFlagArmed != 0
 		}
 	case *mavlink.GlobalPositionInt:
 		if place := mavlink.Place(m.Lat, m.Lon); place != (geo.LonLat{}) {
@@ -90,6 +93,13 @@ func (c *Census) Add(atS float64, frame mavlink.Frame) {
 	}
 }
 
+func kindOf(vehicleType uint8) string {
+	if mavlink.Flies(vehicleType) {
+		return "copter"
+	}
+	return map[uint8]string{mavlink.TypeBoat: "boat", mavlink.TypeRover: "rover"}[vehicleType]
+}
+
 // AddLine counts a line of the plain protocol.
 func (c *Census) AddLine(atS float64, line plain.Line) {
 	if line.Kind != plain.Report || !(line.Field(0) >= 1 && line.Field(0) <= math.MaxUint8) {
@@ -98,7 +108,7 @@ func (c *Census) AddLine(atS float64, line plain.Line) {
 	from := mavlink.Address{System: uint8(line.Field(0))}
 	r := c.count(atS, len(line.Append(nil)), from)
 	robot := r.robot(from.System)
-	if robot.Vehicle = "plain robot"; !math.IsNaN(line.Field(3) + line.Field(4)) {
+	if robot.Vehicle, robot.Plain = "plain robot", true; !math.IsNaN(line.Field(3) + line.Field(4)) {
 		robot.At = &geo.Point{X: line.Field(3), Y: line.Field(4)}
 	}
 	r.Messages["plain report"]++

@@ -26,6 +26,7 @@ type commands struct {
 	Serve bool `hidden:"" help:"Be the process that a console has started for its mission."`
 
 	Demo    demoCommand    `cmd:"" default:"1" hidden:""`
+	Init    initCommand    `cmd:"" help:"Find the robots, ask a few questions, and write a profile."`
 	Run     runCommand     `cmd:"" help:"Run a mission."`
 	Attach  attachCommand  `cmd:"" help:"Open a console on a mission that is running."`
 	Status  statusCommand  `cmd:"" help:"Say how a running mission stands."`

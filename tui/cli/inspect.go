@@ -16,10 +16,27 @@ import (
 	"fieldfuse/robotlink/traffic"
 )
 
-type inspectCommand struct {
-	Target  string  `arg:"" help:"A link, such as serial:/dev/ttyUSB0?baud=57600 or udp:14550, or a .tlog file."`
+type listenFlags struct {
 	Seconds float64 `default:"5" help:"How long to listen to a link."`
-	JSON    bool    `name:"json" help:"Print JSON."`
+}
+
+func (f listenFlags) check() error {
+	if !(f.Seconds > 0 && f.Seconds < 1e6) {
+		return profiles.Refuse("--seconds", "is %g; give a number above 0", f.Seconds)
+	}
+	return nil
+}
+
+func (f listenFlags) listen(ctx context.Context, p port.Port) (traffic.Report, error) {
+	ctx, cancel := context.WithTimeout(ctx, time.Duration(f.Seconds*float64(time.Second)))
+	defer cancel()
+	return traffic.Listen(ctx, p)
+}
+
+type inspectCommand struct {
+	Target string `arg:"" help:"A link, such as serial:/dev/ttyUSB0?baud=57600 or udp:14550, or a .tlog file."`
+	listenFlags
+	JSON bool `name:"json" help:"Print JSON."`
 }
 
 func (*inspectCommand) Help() string {
@@ -49,8 +66,8 @@ func (c *inspectCommand) census(env *environment) (traffic.Report, error) {
 	address, err := port.ParseAddress(link)
 	if err != nil {
 		return traffic.Report{}, profiles.Refuse("the target", "%v, or name a .tlog file", err)
-	} else if !(c.Seconds > 0 && c.Seconds < 1e6) {
-		return traffic.Report{}, profiles.Refuse("--seconds", "is %g; give a number above 0", c.Seconds)
+	} else if err := c.check(); err != nil {
+		return traffic.Report{}, err
 	}
 	stream := address.Open()
 	defer func() { _ = stream.Close() }()
@@ -60,9 +77,7 @@ func (c *inspectCommand) census(env *environment) (traffic.Report, error) {
 	env.tell("Listening to %s for %g s.", address, c.Seconds)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	ctx, cancel := context.WithTimeout(ctx, time.Duration(c.Seconds*float64(time.Second)))
-	defer cancel()
-	return traffic.Listen(ctx, stream)
+	return c.listen(ctx, stream)
 }
 
 func censusRows(report traffic.Report) [][]string {
@@ -93,6 +108,8 @@ func censusRows(report traffic.Report) [][]string {
 type portsCommand struct {
 	JSON bool `name:"json" help:"Print JSON."`
 }
+
+func (*portsCommand) Help() string { return "Example:\n\n    fieldfuse ports" }
 
 func (c *portsCommand) Run(env *environment) error {
 	attached, err := port.List()
