@@ -17,6 +17,9 @@ func (v *interview) askArea() {
 	if !slices.ContainsFunc(v.Robots, func(r *robot) bool { return !r.Plain }) {
 		v.Metres = v.choice("The robots' coordinates", "metres", "degrees") == "metres"
 	}
+	if v.Metres { // which may well be a room, where the usual margin would leave no ground
+		v.MarginM = v.number("Metres to keep from walls and edges", 1, profiles.Range{Max: 1000})
+	}
 	var profile *profiles.Profile
 	v.ask("Area: a GeoJSON, KML or .plan file, or a radius in m around the robots", "", func(answer string) (err error) {
 		v.File, v.Polygon, v.RadiusM = "", nil, 0

@@ -15,7 +15,9 @@ import (
 
 // draft holds the answers so far.
 type draft struct {
-	Metres bool
+	// MarginM goes with Metres.
+	Metres  bool
+	MarginM float64
 	// The area is File, or a Polygon of some radius.
 	File            string
 	Polygon         []geo.Point

@@ -40,8 +40,14 @@ type Header struct {
 	Profile   *profiles.Profile `json:"profile"`
 }
 
-// program names this version. The toolchain stamps it with the tag or the commit.
-func program() string {
+// Release is the version that a release was built as. It is set once, at start-up.
+var Release string
+
+// Program names this version: the release, or else the tag or commit that the toolchain stamped.
+func Program() string {
+	if Release != "" {
+		return "fieldfuse " + Release
+	}
 	if build, ok := debug.ReadBuildInfo(); ok {
 		return "fieldfuse " + build.Main.Version
 	}

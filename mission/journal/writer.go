@@ -59,7 +59,7 @@ func Create(folder string, header Header) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	header.Program = program()
+	header.Program = Program()
 	file, err := begin(folder, header)
 	if err != nil {
 		unlock(held)

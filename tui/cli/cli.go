@@ -10,9 +10,13 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"fieldfuse/mission/journal"
 	"fieldfuse/profiles"
 	"fieldfuse/tui/heatmap"
 )
+
+// version is set by the linker in a release.
+var version string
 
 // The exit statuses.
 const (
@@ -23,7 +27,8 @@ const (
 
 type commands struct {
 	lookFlags
-	Serve bool `hidden:"" help:"Be the process that a console has started for its mission."`
+	Version kong.VersionFlag `help:"Print the version."`
+	Serve   bool             `hidden:"" help:"Be the process that a console has started for its mission."`
 
 	Demo    demoCommand    `cmd:"" default:"1" hidden:""`
 	Init    initCommand    `cmd:"" help:"Find the robots, ask a few questions, and write a profile."`
@@ -40,6 +45,8 @@ type commands struct {
 	Agent   agentCommand   `cmd:"" help:"Run one robot's silent missions on its companion computer."`
 	Inspect inspectCommand `cmd:"" help:"Show what is on a link or in a .tlog: robots, message rates and sensors."`
 	Ports   portsCommand   `cmd:"" help:"List the serial ports."`
+
+	Completion completionCommand `cmd:"" help:"Print the script that gives a shell tab completion."`
 }
 
 // environment is what every command is run with. Results go to out; progress and warnings to log.
@@ -56,15 +63,22 @@ func (e *environment) tell(format string, args ...any) {
 	_, _ = fmt.Fprintln(e.log, profiles.Printable(fmt.Sprintf(format, args...)))
 }
 
-// Main runs the program and returns its exit status.
-func Main(args []string) int {
-	var grammar commands
-	parser := kong.Must(&grammar,
+func newParser(grammar *commands) *kong.Kong {
+	return kong.Must(grammar,
 		kong.Name("fieldfuse"),
-		kong.Description("Send unlike robots to map a field, and fuse their maps.\n\nWith no command, it opens the console on the built-in demo."),
-		kong.Vars{"builtins": strings.Join(profiles.Builtins(), ", ")},
+		kong.Description("Send unlike robots to map a field, and fuse their maps.\n\nWith no command, it opens the console on the built-in demo.\n\n"+
+			"Examples:\n\n    fieldfuse run lake\n    fieldfuse init"),
+		kong.Vars{"builtins": strings.Join(profiles.Builtins(), ", "), "version": journal.Program()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 	)
+}
+
+// Main runs the program and returns its exit status.
+func Main(args []string) int {
+	journal.Release = version
+	var grammar commands
+	parser := newParser(&grammar)
+	answerShell(parser)
 	env := &environment{out: os.Stdout, log: os.Stderr, args: args}
 	command, err := parser.Parse(args)
 	if err != nil {

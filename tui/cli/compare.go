@@ -17,7 +17,7 @@ import (
 )
 
 type compareCommand struct {
-	Profile         string   `arg:"" help:"A TOML file, or a built-in profile: ${builtins}. Every robot is simulated, whatever its link."`
+	Profile         string   `arg:"" predictor:"profile" help:"A TOML file, or a built-in profile: ${builtins}. Every robot is simulated, whatever its link."`
 	Seeds           int      `default:"10" placeholder:"N" help:"Missions for each variant."`
 	Vary            []string `sep:"none" placeholder:"KEY=a,b" help:"A key whose values to compare. Repeatable: every combination is a variant."`
 	Over            []string `sep:"none" placeholder:"KEY=a,b" help:"A key whose values to average over, such as several fields. Repeatable."`

@@ -14,7 +14,7 @@ import (
 
 // profileFlags name a profile and say how to vary it.
 type profileFlags struct {
-	Profile string   `arg:"" help:"A TOML file, or a built-in profile: ${builtins}."`
+	Profile string   `arg:"" predictor:"profile" help:"A TOML file, or a built-in profile: ${builtins}."`
 	Set     []string `sep:"none" placeholder:"KEY=VALUE" help:"Override a key: plan.planner=ucb, robot.budget_s=3000 for every robot, robot.NAME.budget_s=600 for one. Repeatable."`
 	Seed    uint64   `default:"1" placeholder:"N" help:"Seed of the simulation. One seed always gives one result."`
 }
