@@ -30,6 +30,7 @@ nfpms:
       - { src: packaging/fieldfuse-agent.service, dst: /usr/lib/systemd/system/fieldfuse-agent.service, file_info: { mode: 0644 } }
       - { src: packaging/fieldfuse-agent.env, dst: /etc/default/fieldfuse-agent, type: config|noreplace, file_info: { mode: 0644 } }
       - { src: LICENSE, dst: /usr/share/doc/fieldfuse/copyright }
+      - { src: LICENSE, dst: /usr/share/doc/fieldfuse/LICENSE }
       - { src: "*.md", dst: /usr/share/doc/fieldfuse/ }
       - { src: docs, dst: /usr/share/doc/fieldfuse/docs, type: tree }
 
