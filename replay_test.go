@@ -16,7 +16,7 @@ func TestAReplayLeavesTheRobotsLinksAlone(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer radio.Close()
+	t.Cleanup(func() { _ = radio.Close() })
 	simulated, err := os.ReadFile("testdata/format-1/journal.jsonl")
 	linked := bytes.ReplaceAll(simulated, []byte(`"link":"sim"`), []byte(`"link":"tcp:`+radio.Addr().String()+`"`))
 	path := filepath.Join(t.TempDir(), "journal.jsonl")

@@ -129,7 +129,8 @@ func (r *Robot) applyOutcome(tS float64, outcome robotlink.Outcome) {
 
 // applyContact frees the goal of a robot that we cannot command, for the others to take.
 func (r *Robot) applyContact(tS float64, contact Contact) {
-	if contact.Silent != r.Silent || (contact.Pilot == "") != (r.Pilot == "") {
+	// A silence keeps its start whatever is learnt during it, since the robot is charged for all of it.
+	if contact.Silent != r.Silent || !r.Silent && (contact.Pilot == "") != (r.Pilot == "") {
 		r.ContactTS = tS
 	}
 	r.Retake = contact.Pilot == "" && (r.Retake || r.Pilot != "")
