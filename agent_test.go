@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -124,5 +125,25 @@ func TestAgentsOutliveTheConsoleAndThemselves(t *testing.T) {
 	}
 	if cells := fuseAgents(t, agents); len(cells) < 1000 || number(t, cells[0][2]) < 100 {
 		t.Errorf("the map has %d cells: %v", len(cells), cells[0])
+	}
+}
+
+// The agent's service is stopped by SIGTERM.
+func TestAStoppedAgentComesHomeAndAResumedConsoleHearsTheRest(t *testing.T) {
+	t.Parallel()
+	profile, flags, agents := serveSilent(t)
+	d := newDesk(t)
+	console := launch(t, d.command(append([]string{"run", profile, "--headless", "--out", "m", "--set", "robot.boat.budget_samples=500"}, flags...)...))
+	waitUntil(t, "both are out", func() bool { return agents[0].samples() > 0 && agents[1].samples() >= 0 })
+	kill(console)
+	check(t, agents[0].process.Process.Signal(syscall.SIGTERM))
+	check(t, agents[0].process.Wait())
+	if track := tracksOf(t, agents[0].folder())["boat"]; agents[0].samples() > 10 || track[0].at.DistanceTo(track[len(track)-1].at) > 4 {
+		t.Fatalf("the boat took %d samples, and ends at %v", agents[0].samples(), track[len(track)-1].at)
+	}
+	launch(t, exec.Command(binary, agents[0].args...))
+	d.say(0, "Mission finished", "resume", "m", "--headless", "--arm")
+	if got := len(d.finished("m").State.Samples); got != agents[0].samples()+2 {
+		t.Errorf("the console has %d samples, and the boat took %d", got, agents[0].samples())
 	}
 }
