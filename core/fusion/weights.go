@@ -6,6 +6,7 @@ import (
 	"fieldfuse/core/geo"
 	"fieldfuse/core/gp"
 	"fieldfuse/core/parallel"
+	"fieldfuse/core/simd"
 )
 
 // LogDensities returns, at each point q, the logarithm of
@@ -17,8 +18,9 @@ import (
 func LogDensities(expert gp.Model, points []geo.Point) []float64 {
 	density, logs := newDensity(expert), make([]float64, len(points))
 	parallel.Chunks(len(points), 256, func(from, to int) {
+		terms := make([]simd.Vec, len(density.packed))
 		for i := from; i < to; i++ {
-			logs[i] = density.logAt(points[i], showAll)
+			logs[i] = density.quickLogAt(points[i], terms)
 		}
 	})
 	return logs
@@ -54,6 +56,8 @@ type density struct {
 	total   float64
 	// near is nil while every sample is a blob of its own, and all are summed.
 	near *geo.Neighbours
+	// packed then holds them again, scaled so that a squared distance is an exponent.
+	packed []simd.Place
 }
 
 // blob stands for some samples, by a Gaussian that is widened by their spread.
@@ -84,6 +88,7 @@ func newDensity(expert gp.Model) *density {
 		for _, place := range places {
 			d.blobs = append(d.blobs, blob{place, 1, 0.5})
 		}
+		d.pack(places)
 		return d
 	}
 	groupOf, firstOf := geo.Bin(places, blobLengths)
@@ -131,5 +136,51 @@ func (d *density) logAt(p geo.Point, hiddenM float64) float64 {
 		const withinSquareLengths = 16 // where a term is down to 0.03%
 		d.near.Within(p, nearest[0].SquareM2*(1+1e-9)+withinSquareLengths, func(n geo.Neighbour) { add(n.Index, n.SquareM2) })
 	}
+	return d.logOf(sum, least)
+}
+
+// logOf takes a sum of terms, each with the least exponent taken out.
+func (d *density) logOf(sum, least float64) float64 {
 	return max(math.Log(sum/(d.total*2*math.Pi*d.lengthM.X*d.lengthM.Y))-least, -math.MaxFloat64)
+}
+
+// farExponent is as large as an exponent can be, and leave digits enough when it is taken out.
+const farExponent = 1e4
+
+func (d *density) pack(places []geo.Point) {
+	d.packed = make([]simd.Place, (len(places)+simd.Lanes-1)/simd.Lanes)
+	for i := range len(d.packed) * simd.Lanes {
+		place, l := &d.packed[i/simd.Lanes], i%simd.Lanes
+		if i < len(places) {
+			place.X[l], place.Y[l] = places[i].X/math.Sqrt2, places[i].Y/math.Sqrt2
+		} else {
+			place.Spread[l] = 2 * farExponent // a spare lane counts for nothing
+		}
+	}
+}
+
+var gaussian = simd.Kernel{C0: simd.Fill(1), Squared: true}
+
+// quickLogAt is logAt with nothing hidden, in lanes where it can be. It works in terms, one for each of packed.
+func (d *density) quickLogAt(p geo.Point, terms []simd.Vec) float64 {
+	if d.packed == nil {
+		return d.logAt(p, showAll)
+	}
+	at, square := d.inLengths(p), math.Inf(1)
+	for i := range d.blobs {
+		if offset := d.blobs[i].at.Sub(at); offset.Dot(offset) < square {
+			square = offset.Dot(offset)
+		}
+	}
+	least := square / 2
+	if least > farExponent {
+		return d.logAt(p, showAll)
+	}
+	simd.Covariances(terms, d.packed, &simd.Place{X: simd.Fill(at.X / math.Sqrt2), Y: simd.Fill(at.Y / math.Sqrt2), Spread: simd.Fill(-least)}, &gaussian)
+	var sum float64
+	for i := range terms {
+		t := &terms[i]
+		sum += (t[0] + t[1]) + (t[2] + t[3]) + ((t[4] + t[5]) + (t[6] + t[7]))
+	}
+	return d.logOf(sum, least)
 }
