@@ -42,7 +42,7 @@ func (d TlogDamage) String() string {
 }
 
 // ReadTlog calls visit on each good record. It goes record by record, because stamps contain the
-// bytes that start frames. After junk it moves on a byte at a time, to a frame that it can check.
+// bytes that start frames. After junk it moves on to a frame that it can check.
 func ReadTlog(from io.Reader, visit func(at time.Time, frame Frame)) (damage TlogDamage, err error) {
 	const maxRecord = stampBytes + headerV2 + maxPayload + checksumBytes + signatureBytes
 	reader, inStep := bufio.NewReaderSize(from, 64<<10), true
@@ -75,8 +75,8 @@ func ReadTlog(from io.Reader, visit func(at time.Time, frame Frame)) (damage Tlo
 		case checked == wholeHeader:
 			take(frame)
 		case !believed:
-			length = 1
-			damage.SkippedBytes++
+			length = 1 + bytesBeforeStart(data[stampBytes+1:])
+			damage.SkippedBytes += length
 		case definitions.byID[h.ID] != nil:
 			damage.BadFrames++
 		default:
@@ -86,6 +86,16 @@ func ReadTlog(from io.Reader, visit func(at time.Time, frame Frame)) (damage Tlo
 		_, _ = reader.Discard(length)
 		damage, offset = damage.since(before, offset), offset+length
 	}
+}
+
+// bytesBeforeStart counts the bytes that come before the first that could start a frame.
+func bytesBeforeStart(data []byte) int {
+	for _, start := range []byte{startV2, startV1} {
+		if at := bytes.IndexByte(data, start); at >= 0 {
+			data = data[:at]
+		}
+	}
+	return len(data)
 }
 
 // since notes the offset, if the damage there is the first.
