@@ -112,6 +112,9 @@ func TestAtEachLimitItWorks(t *testing.T) {
 		capped(t, 4096, 0, "5000000", "fuse", tableOf(t, profiles.MaxSamples, 2), "--json", "--out", "map.tif")
 	})
 	t.Run("log", func(t *testing.T) {
-		capped(t, 256, 0, "", "inspect", sparse(t, "big.tlog", "", profiles.MaxInputBytes))
+		folder, _ := fly(t, small.profile(t), "--set", "plan.planner=lawnmower", "--set", "sim.latency_s=0.1")
+		log := filepath.Join(folder, "r0.tlog")
+		check(t, os.Truncate(log, profiles.MaxInputBytes))
+		capped(t, 256, 0, "HEARTBEAT", "inspect", log)
 	})
 }
