@@ -35,10 +35,10 @@ func capped(t *testing.T, capMB, status int, text string, args ...string) {
 	t.Log("wall s / CPU s / MB:", usage(command, time.Since(start)))
 }
 
-// sparse makes a file of some size that takes no room on disk.
-func sparse(t *testing.T, name, start string, sizeBytes int64) string {
+// oversized makes a file that is a byte past the limit, and takes no room on disk.
+func oversized(t *testing.T, name, start string) string {
 	path := writeFile(t, name, start)
-	check(t, os.Truncate(path, sizeBytes))
+	check(t, os.Truncate(path, profiles.MaxInputBytes+1))
 	return path
 }
 
@@ -64,13 +64,13 @@ func profileOfSize(t *testing.T, sizeBytes int) string {
 }
 
 func TestPastEachLimitIsRefusedInLittleMemory(t *testing.T) {
-	const capMB, tooLarge = 256, profiles.MaxInputBytes + 1
+	const capMB = 256
 	small := workloads()[0]
 	crowded, jagged := small, small
 	crowded.robots, jagged.vertices = profiles.MaxRobots+1, profiles.MaxVertices+1
 	profile, table := small.profile(t), tableOf(t, 100, 1)
 	long := writeFile(t, "long.csv", "x,y,value\n"+strings.Repeat("1,2,3\n", profiles.MaxSamples+1))
-	folder := filepath.Dir(sparse(t, "journal.jsonl", "{", tooLarge))
+	folder := filepath.Dir(oversized(t, "journal.jsonl", "{"))
 	for _, c := range []struct {
 		name, limit string
 		args        []string
@@ -83,10 +83,10 @@ func TestPastEachLimitIsRefusedInLittleMemory(t *testing.T) {
 		{"cells of a fusion", "4 million map cells", []string{"fuse", table, "--cell-m", "0.44", "--out", "map.tif"}},
 		{"vertices", "100000 area vertices", []string{"check", jagged.profile(t)}},
 		{"profile", "1 MB", []string{"check", profileOfSize(t, profiles.MaxProfileBytes+1)}},
-		{"table", "2 GB", []string{"fuse", sparse(t, "big.csv", "x,y,value\n", tooLarge)}},
-		{"log", "2 GB", []string{"inspect", sparse(t, "big.tlog", "", tooLarge)}},
-		{"area", "2 GB", []string{"fuse", table, "--area", sparse(t, "big.geojson", "{", tooLarge)}},
-		{"truth", "2 GB", []string{"check", "demo", "--set", "field.truth=" + sparse(t, "big.asc", "ncols 2\n", tooLarge)}},
+		{"table", "2 GB", []string{"fuse", oversized(t, "big.csv", "x,y,value\n")}},
+		{"log", "2 GB", []string{"inspect", oversized(t, "big.tlog", "")}},
+		{"area", "2 GB", []string{"fuse", table, "--area", oversized(t, "big.geojson", "{")}},
+		{"truth", "2 GB", []string{"check", "demo", "--set", "field.truth=" + oversized(t, "big.asc", "ncols 2\n")}},
 		{"journal to replay", "2 GB", []string{"replay", folder, "--headless", "--out", "again"}},
 		{"journal to resume", "2 GB", []string{"resume", folder, "--headless"}},
 	} {
