@@ -163,7 +163,7 @@ func TestKilledAtRandomMomentsAndResumed(t *testing.T) {
 			time.Sleep(time.Duration(random.IntN(150)) * time.Millisecond)
 			shown, _ := d.status()
 			d.kill(status.PID)
-			_ = term.command.Wait()
+			kill(term.command) // which stays open if the mission had just ended
 			stored, err := journal.Read(filepath.Join(d.dir, "m"))
 			check(t, err)
 			now := samplesOf(t, stored)
