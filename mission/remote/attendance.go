@@ -86,17 +86,11 @@ func (a *attendance) connected() int { return a.hear(nil) }
 // awaitFirst lets the console that started a short mission hear how it ended.
 func (a *attendance) awaitFirst() {
 	for {
-		if _, greeted := a.alone(); greeted || !a.attended || time.Since(a.lastWatched()) > frozenAfter {
+		if absence, greeted := a.alone(); greeted || !a.attended || absence > 0 {
 			return
 		}
 		time.Sleep(pollEvery)
 	}
-}
-
-func (a *attendance) lastWatched() time.Time {
-	a.mutex.Lock()
-	defer a.mutex.Unlock()
-	return a.watchedAt
 }
 
 // alone returns how long the mission has been without an operator who meant to be there.

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"fieldfuse/core/parallel"
 	"fieldfuse/mission"
 	"fieldfuse/mission/view"
 )
@@ -114,7 +115,7 @@ func (v *session) Attach(bool, *bool) error {
 }
 
 func (v *session) Snapshot(_ bool, snapshot *view.Snapshot) (err error) {
-	defer contain(&err)
+	defer parallel.Contain(&err)
 	*snapshot = v.server.host.Snapshot()
 	snapshot.Consoles, snapshot.ProcessID = v.server.attendance.hear(v), os.Getpid()
 	if snapshot.Files.Folder != "" {
@@ -124,13 +125,13 @@ func (v *session) Snapshot(_ bool, snapshot *view.Snapshot) (err error) {
 }
 
 func (v *session) Query(query view.Query, picture *view.Picture) (err error) {
-	defer contain(&err)
+	defer parallel.Contain(&err)
 	*picture, err = v.server.host.Query(query)
 	return err
 }
 
 func (v *session) Order(order view.Order, _ *bool) (err error) {
-	defer contain(&err)
+	defer parallel.Contain(&err)
 	if order.Control == view.Detach {
 		v.server.attendance.leave(v, true)
 		return nil
@@ -145,11 +146,4 @@ func (v *session) Ending(_ bool, ending *Ending) error {
 	case <-v.gone:
 	}
 	return nil
-}
-
-// contain keeps a fault in answering a console from ending the mission.
-func contain(err *error) {
-	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("internal fault: %v", cause)
-	}
 }

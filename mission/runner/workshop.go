@@ -1,9 +1,9 @@
 package runner
 
 import (
-	"fmt"
 	"slices"
 
+	"fieldfuse/core/parallel"
 	"fieldfuse/mission"
 	"fieldfuse/mission/model"
 	"fieldfuse/mission/planning"
@@ -123,10 +123,6 @@ func (w *workshop) collect(r result, inOrder bool) (inputs []mission.Input) {
 
 // guarded turns a panic into an error.
 func guarded[T any](do func() (T, error)) (value T, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("internal fault: %v", cause)
-		}
-	}()
+	defer parallel.Contain(&err)
 	return do()
 }
